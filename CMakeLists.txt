@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(haystack VERSION 1.0.0 DESCRIPTION "An FM-index for DNA on CUDA and OpenMP" LANGUAGES CXX)
+
+set(HAYSTACK_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO, ON or OFF")
+set_property(CACHE HAYSTACK_CUDA PROPERTY STRINGS AUTO ON OFF)
+option(HAYSTACK_SHARED "Build a shared library, whose users need no CUDA toolkit" ON)
+option(HAYSTACK_COMMAND "Build the haystack command" ${PROJECT_IS_TOP_LEVEL})
+option(HAYSTACK_TESTS "Build the tests" OFF)
+option(HAYSTACK_BENCHMARKS "Build the benchmarks" OFF)
+option(HAYSTACK_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+include(cmake/toolchain.cmake)
+add_subdirectory(src)
+
+if(HAYSTACK_COMMAND)
+  add_subdirectory(src/cli)
+endif()
+if(HAYSTACK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(HAYSTACK_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <haystack/core/packed.hpp>
+
+namespace haystack::detail {
+
+/// 64 symbols as four planes.
+struct LongWindow {
+  std::uint64_t plane[4];
+
+  HAYSTACK_HD SymbolWord from(unsigned offset) const {
+    SymbolWord word{};
+    for (unsigned p = 0; p < 4; ++p) word.plane[p] = static_cast<std::uint32_t>(plane[p] >> offset);
+    return word;
+  }
+};
+
+/// The text whose suffixes are sorted: one or both halves of the two-strand text, with separators
+/// beyond its ends. The second half is computed from the first as it is read.
+struct SortText {
+  PackedText forward;
+  std::uint64_t strand_length;
+  std::uint64_t start, length;  ///< Within the two-strand text.
+
+  HAYSTACK_HD SymbolWord window(std::int64_t position) const {
+    const auto half = static_cast<std::int64_t>(strand_length);
+    const std::int64_t at = position + static_cast<std::int64_t>(start);
+    // Each half reads as separators, all ones, outside itself: AND joins them at the middle.
+    SymbolWord word = SymbolWord::separators();
+    if (start == 0 && at < half) word = forward.window(at);
+    if (start + length > strand_length && at + 32 > half) {
+      const SymbolWord mirrored = reverse_complement(forward.window(2 * half - 33 - at));
+      for (unsigned p = 0; p < 4; ++p) word.plane[p] &= mirrored.plane[p];
+    }
+    return word;
+  }
+
+  HAYSTACK_HD SymbolWord window(std::uint64_t position) const {
+    return window(static_cast<std::int64_t>(position));
+  }
+
+  HAYSTACK_HD LongWindow long_window(std::uint64_t position) const {
+    const SymbolWord first = window(position);
+    const SymbolWord second = window(position + 32);
+    LongWindow joined{};
+    for (unsigned p = 0; p < 4; ++p) {
+      joined.plane[p] = std::uint64_t{second.plane[p]} << 32 | first.plane[p];
+    }
+    return joined;
+  }
+
+ private:
+  HAYSTACK_HD static SymbolWord reverse_complement(SymbolWord word) {
+    const std::uint32_t bases = ~word.non_bases();
+    word.plane[0] = reverse_bits(word.plane[0] ^ bases);
+    word.plane[1] = reverse_bits(word.plane[1] ^ bases);
+    if (bases == ~0U) return word;
+    word.plane[2] = reverse_bits(word.plane[2]);
+    word.plane[3] = reverse_bits(word.plane[3]);
+    // N and the separator are their own complements, and the others are few.
+    const std::uint32_t n = word.plane[2] & ~(word.plane[0] | word.plane[1] | word.plane[3]);
+    const std::uint32_t separator = word.plane[0] & word.plane[1] & word.plane[2] & word.plane[3];
+    for (std::uint32_t rest = word.non_bases() & ~(n | separator); rest != 0; rest &= rest - 1) {
+      const unsigned i = trailing_zeros(rest);
+      word.set(i, complement(word.at(i)));
+    }
+    return word;
+  }
+};
+
+}  // namespace haystack::detail

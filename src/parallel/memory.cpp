@@ -1,0 +1,99 @@
+#include "parallel/memory.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <haystack/core/portable.hpp>
+
+namespace haystack::detail {
+namespace {
+
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+// Large blocks bypass malloc, which would keep them after they are freed.
+void* allocate_host(std::size_t bytes) {
+  if (bytes < huge_page) {
+    void* block = nullptr;
+    return posix_memalign(&block, 64, bytes) == 0 ? block : nullptr;
+  }
+  void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (block == MAP_FAILED) return nullptr;
+  madvise(block, bytes, MADV_HUGEPAGE);  // Only advice: small pages work too.
+  return block;
+}
+
+void release_host(void* block, std::size_t bytes) {
+  if (bytes < huge_page) {
+    std::free(block);
+  } else {
+    munmap(block, bytes);
+  }
+}
+
+std::string name_of(MemorySpace space) { return space == MemorySpace::host ? "host" : "device"; }
+
+}  // namespace
+
+std::shared_ptr<Memory> Memory::host(std::uint64_t limit) {
+  return std::make_shared<Memory>(MemorySpace::host, limit, Source{allocate_host, release_host});
+}
+
+void Memory::require(std::uint64_t bytes, const std::string& purpose) const {
+  const std::scoped_lock lock(mutex_);
+  if (bytes <= limit_ - used_) return;
+  throw OutOfMemoryError(purpose + " needs " + format_size(used_ + bytes) + " of " +
+                             name_of(space_) + " memory, but the budget is " + format_size(limit_),
+                         space_, used_ + bytes);
+}
+
+void Memory::charge(std::uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  require(bytes, "this work");
+  used_ += bytes;
+  peak_ = std::max(peak_, used_);
+}
+
+std::shared_ptr<void> Memory::allocate_bytes(std::size_t bytes) {
+  bytes = std::max<std::size_t>(bytes, 1);
+  const std::scoped_lock lock(mutex_);
+  require(bytes, "this work");
+  void* block = source_.allocate(bytes);
+  if (block == nullptr) {
+    throw OutOfMemoryError("out of " + name_of(space_) + " memory: this work needs " +
+                               format_size(bytes) + " more than the " + format_size(used_) +
+                               " that it holds",
+                           space_, used_ + bytes);
+  }
+  charge(bytes);
+  return {block, [self = shared_from_this(), bytes](void* freed) {
+            const std::scoped_lock release_lock(self->mutex_);
+            self->source_.release(freed, bytes);
+            self->used_ -= bytes;
+          }};
+}
+
+std::uint64_t Memory::used() const {
+  const std::scoped_lock lock(mutex_);
+  return used_;
+}
+
+std::uint64_t Memory::peak() const {
+  const std::scoped_lock lock(mutex_);
+  return peak_;
+}
+
+void Memory::reset_peak() {
+  const std::scoped_lock lock(mutex_);
+  peak_ = used_;
+}
+
+std::string format_size(std::uint64_t bytes) {
+  constexpr std::uint64_t kibi = 1024, mebi = kibi * kibi, gibi = kibi * mebi;
+  if (bytes < mebi) return std::to_string(divide_up(bytes, kibi)) + "K";
+  if (bytes < gibi) return std::to_string(divide_up(bytes, mebi)) + "M";
+  const std::uint64_t tenths = divide_up(divide_up(bytes, mebi) * 10, kibi);
+  return std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) + "G";
+}
+
+}  // namespace haystack::detail
