@@ -14,6 +14,7 @@ struct Access {
   /// Empties the reference into host arrays: sequence starts, names and text, and their part of the
   /// shape. Throws InputError if it has no bases.
   static IndexArrays take_arrays(Reference& reference);
+  static ReferenceData& data_of(Reference& reference);
 
   static Index index_of(IndexArrays host_arrays);
   static const IndexArrays& arrays_of(const Index& index);

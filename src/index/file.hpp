@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "index/arrays.hpp"
+#include "io/output_file.hpp"
 
 namespace haystack::detail {
 
@@ -18,6 +19,8 @@ IndexArrays map_index(const std::filesystem::path& path, const OpenOptions& opti
 IndexArrays copy_index(std::span<const std::byte> bytes, const OpenOptions& options);
 
 void save_index(const IndexArrays& index, const std::filesystem::path& path);
+/// Writes and commits; `threads` make the checksum.
+void save_index(const IndexArrays& index, OutputFile& file, unsigned threads);
 std::vector<std::byte> index_bytes(const IndexArrays& index);
 
 }  // namespace haystack::detail

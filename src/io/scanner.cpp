@@ -1,0 +1,219 @@
+#include "io/scanner.hpp"
+
+#include <algorithm>
+#include <haystack/core/alphabet.hpp>
+#include <haystack/limits.hpp>
+
+#include "io/messages.hpp"
+
+namespace haystack::detail {
+namespace {
+
+bool is_blank(char character) { return character == ' ' || character == '\t'; }
+
+void skip_blanks(std::string_view& text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+}
+
+/// Has no early exit, and only loops of a fixed length, so that the compiler makes it vector code.
+template <class Predicate>
+bool holds_for_all(std::string_view text, Predicate holds) {
+  constexpr std::size_t width = 16;
+  if (text.size() < width) return std::ranges::all_of(text, holds);
+  std::uint8_t failed[width] = {};
+  for (std::size_t at = 0; at < text.size(); at += width) {
+    const char* group = text.data() + std::min(at, text.size() - width);
+#pragma omp simd
+    for (std::size_t i = 0; i < width; ++i) failed[i] |= holds(group[i]) ? 0 : 1;
+  }
+  std::uint64_t halves[2];
+  std::memcpy(halves, failed, width);
+  return (halves[0] | halves[1]) == 0;
+}
+
+constexpr auto is_common_letter = [](char character) {
+  const auto lower = static_cast<std::uint8_t>(character | 0x20);
+  const auto is = [=](char letter) -> std::uint8_t { return lower == letter ? 1 : 0; };
+  return (is('a') | is('c') | is('g') | is('t') | is('n')) != 0;
+};
+
+constexpr auto is_visible = [](char character) {
+  return static_cast<std::uint8_t>(character - '!') <= '~' - '!';
+};
+
+}  // namespace
+
+Format format_of(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(white_space);
+  if (first == std::string_view::npos) return Format::unknown;
+  return text[first] == '>' ? Format::fasta : text[first] == '@' ? Format::fastq : Format::lines;
+}
+
+void Scanner::scan(std::string_view text, Records& records) {
+  if (state_.format == Format::unknown) state_.format = format_of(text);
+  while (!text.empty()) {
+    const std::size_t end = text.find('\n');
+    std::string_view line = text.substr(0, end);
+    const bool has_return = line.ends_with('\r');
+    while (line.ends_with('\r')) line.remove_suffix(1);
+    if (!line.empty()) {
+      if (state_.after_return) fail_on_return();
+      scan_line(line, records);
+    }
+    if (end == std::string_view::npos) {
+      state_.after_return = has_return;
+      return;
+    }
+    end_line();
+    text.remove_prefix(end + 1);
+  }
+}
+
+void Scanner::finish(Records& records) {
+  end_line();
+  if (state_.expected == Expected::qualities && qualities_ != 0) {
+    fail_on_qualities(last_line_, qualities_);
+  }
+  if (state_.expected != Expected::header) {
+    throw ScanError(last_line_,
+                    "the FASTQ record is cut short: the file ends before its qualities");
+  }
+  records.start(line_);
+}
+
+void Scanner::skip_with(const Scanner& later) {
+  const std::uint64_t lines_before = line_ - 1;
+  *this = later;
+  line_ += lines_before;
+  last_line_ += lines_before;
+}
+
+void Scanner::scan_line(std::string_view text, Records& records) {
+  if (state_.field == Field::none) {
+    skip_blanks(text);
+    if (text.empty()) return;
+    if (text.front() == '\r') fail_on_return();
+    text.remove_prefix(start_line(text.front(), records));
+  }
+  if (state_.field == Field::letters) {
+    scan_letters(text, records);
+  } else if (state_.field == Field::qualities) {
+    scan_qualities(text);
+  } else if (!text.empty()) {
+    const std::size_t stray_return = text.find('\r');
+    if (state_.field != Field::comment) scan_name(text.substr(0, stray_return), records);
+    if (stray_return != std::string_view::npos) fail_on_return();
+  }
+}
+
+std::size_t Scanner::start_line(char first, Records& records) {
+  if (state_.format == Format::fastq) return start_fastq_line(first, records);
+  if (state_.format == Format::fasta && first == '>') return start_header(records);
+  if (state_.format == Format::lines) records.start(line_);
+  state_.field = Field::letters;
+  return 0;
+}
+
+std::size_t Scanner::start_fastq_line(char first, Records& records) {
+  if (state_.expected == Expected::header) {
+    if (first != '@') {
+      throw ScanError(line_,
+                      "expected the '@' of a FASTQ record: this is stray text, or the record "
+                      "before has the wrong number of qualities");
+    }
+    state_.expected = Expected::letters;
+    letters_ = qualities_ = 0;
+    return start_header(records);
+  }
+  if (state_.expected == Expected::qualities) {
+    state_.field = Field::qualities;
+    earlier_qualities_ = qualities_;
+    like_header_ = first == '@';
+    return 0;
+  }
+  if (first == '@') {
+    throw ScanError(line_, "the FASTQ record before this '@' is cut short: it has no '+' line");
+  }
+  if (first == '+') state_.expected = Expected::qualities;
+  state_.field = first == '+' ? Field::comment : Field::letters;
+  return first == '+' ? 1 : 0;
+}
+
+std::size_t Scanner::start_header(Records& records) {
+  records.start(line_);
+  state_.field = Field::before_name;
+  name_length_ = 0;
+  return 1;
+}
+
+void Scanner::scan_name(std::string_view text, Records& records) {
+  if (state_.field == Field::before_name) skip_blanks(text);
+  if (text.empty()) return;
+  const std::size_t length = std::ranges::find_if(text, is_blank) - text.begin();
+  name_length_ += length;
+  if (name_length_ > limits::name_length) {
+    throw ScanError(
+        line_,
+        "the name is longer than the limit of " + std::to_string(limits::name_length) + " bytes",
+        true);
+  }
+  records.names.append(text.data(), length);
+  state_.field = length < text.size() ? Field::comment : Field::name;
+}
+
+void Scanner::scan_letters(std::string_view text, Records& records) {
+  const std::size_t before = records.letters.size();
+  records.letters.append(text.data(), text.size());
+  if (!holds_for_all(text, is_common_letter)) {
+    char* kept = records.letters.data() + before;
+    for (const char character : text) {
+      if (is_blank(character)) continue;
+      if (character == '\r') fail_on_return();
+      if (encode(character) == symbol::separator) throw ScanError(line_, not_a_symbol(character));
+      *kept++ = character;
+    }
+    records.letters.resize(kept - records.letters.data());
+  }
+  letters_ += records.letters.size() - before;
+}
+
+void Scanner::scan_qualities(std::string_view text) {
+  qualities_ += text.size();
+  if (holds_for_all(text, is_visible)) return;
+  for (const char character : text) {
+    if (character == '\r') fail_on_return();
+    if (is_blank(character)) {
+      --qualities_;
+    } else if (!is_visible(character)) {
+      throw ScanError(line_, "a quality is not one of the characters '!' to '~'");
+    }
+  }
+}
+
+void Scanner::end_line() {
+  if (state_.field == Field::before_name) throw ScanError(line_, "the header has an empty name");
+  if (state_.expected == Expected::qualities && qualities_ >= letters_) {
+    if (qualities_ > letters_) {
+      // Most likely the qualities fell short, and this line is the next record's header.
+      if (like_header_ && earlier_qualities_ != 0)
+        fail_on_qualities(last_line_, earlier_qualities_);
+      fail_on_qualities(line_, qualities_);
+    }
+    state_.expected = Expected::header;
+  }
+  if (state_.field != Field::none) last_line_ = line_;
+  state_.field = Field::none;
+  state_.after_return = false;
+  ++line_;
+}
+
+void Scanner::fail_on_return() const {
+  throw ScanError(line_, "a carriage return stands inside the line; lines must end in LF or CRLF");
+}
+
+void Scanner::fail_on_qualities(std::uint64_t line, std::uint64_t count) const {
+  throw ScanError(line, "the FASTQ record has " + std::to_string(letters_) + " bases but " +
+                            std::to_string(count) + " qualities");
+}
+
+}  // namespace haystack::detail
