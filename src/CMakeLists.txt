@@ -4,7 +4,7 @@ find_package(ZLIB REQUIRED)
 set(dependencies OpenMP::OpenMP_CXX Threads::Threads ZLIB::ZLIB)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  api/*.cpp build/*.cpp cpu/*.cpp index/*.cpp io/*.cpp parallel/*.cpp search/*.cpp)
+  api/*.cpp backend/*.cpp build/*.cpp cpu/*.cpp index/*.cpp io/*.cpp parallel/*.cpp search/*.cpp)
 if(haystack_with_cuda)
   file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cu cuda/*.cpp)
   list(APPEND dependencies CUDA::cudart_static)

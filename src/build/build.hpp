@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "backend/engine.hpp"
 #include "build/sort_suffixes.hpp"
 #include "build/write_transform.hpp"
 
@@ -33,12 +34,9 @@ void build_transforms(Executor& executor, IndexArrays& index,
   executor.release_scratch();
 }
 
-/// Takes the next suffixes in order: each one's position, and the symbol before it.
-using SuffixHandler = std::function<void(std::uint64_t position, Symbol before)>;
-
 /// Lists the suffixes of the forward strand, whose text is in the executor's memory.
 template <class Executor>
-void list_suffixes(Executor& executor, const IndexArrays& index,
+void list_forward_suffixes(Executor& executor, const IndexArrays& index,
                    const StageReport::Callback& on_progress, const SuffixHandler& handle) {
   const std::uint64_t length = index.shape.strand_length;
   SuffixSorter sorter(executor, {index.parts().text, length, 0, length}, on_progress);

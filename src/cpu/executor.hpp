@@ -8,9 +8,9 @@
 #include <cstring>
 #include <thread>
 
+#include "backend/engine_on.hpp"
 #include "cpu/radix_sort.hpp"
 #include "parallel/bytewise.hpp"
-#include "parallel/executor.hpp"
 #include "parallel/threads.hpp"
 
 namespace haystack::detail {
@@ -37,16 +37,17 @@ void run_natively(const Work& work) {
 }
 #endif
 
-class CpuExecutor final : public Workspace {
- public:
-  /// Lanes take output slots in bulk, since an atomic add is slow when threads contend for it.
-  static constexpr std::uint32_t slots_per_claim = 32;
+class CpuExecutor;
+extern template class IndexEngine<CpuExecutor>;
+extern template class SearchEngine<CpuExecutor>;
 
+class CpuExecutor final : public SearchEngine<CpuExecutor> {
+ public:
   /// A host is shared with other jobs, so construction takes only what makes it fast.
   static std::uint64_t modest_build_bytes(std::uint64_t bases) { return bases * 11 / 2; }
 
   CpuExecutor(std::shared_ptr<Memory> memory, const Tuning& tuning, unsigned threads)
-      : Workspace(std::move(memory), tuning), threads_(threads) {}
+      : SearchEngine(std::move(memory), tuning), threads_(threads) {}
 
   std::uint64_t max_lanes() const { return std::uint64_t{threads_} * lanes_per_thread; }
 

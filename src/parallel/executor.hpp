@@ -31,6 +31,16 @@ struct BallotPlanes {
   std::uint64_t plane[ballot_planes];
 };
 
+/// In a scan: the last index so far that is marked, or 0.
+struct Latest {
+  std::uint32_t index;
+
+  HAYSTACK_HD static Latest of(std::uint64_t i, bool marked) {
+    return {marked ? static_cast<std::uint32_t>(i) : 0};
+  }
+  HAYSTACK_HD Latest operator+(const Latest& other) const { return {greater(index, other.index)}; }
+};
+
 /// A sort may swap each array with its spare. Without values, both of theirs are null.
 struct SortArrays {
   std::uint64_t *keys, *spare_keys, *values, *spare_values;
@@ -51,6 +61,10 @@ class Workspace {
 
   Memory& memory() const { return *memory_; }
   const Tuning& tuning() const { return tuning_; }
+
+  /// The scratch memory that this workspace should keep to, when others share its budget.
+  std::uint64_t allowance() const { return allowance_; }
+  void set_allowance(std::uint64_t bytes) { allowance_ = bytes; }
 
   /// Memory that goes back to the system when it is dropped.
   template <class T>
@@ -92,14 +106,16 @@ class Workspace {
 
   Buffer<std::byte> free_block(std::uint64_t bytes) {
     const Buffer<std::byte>* best = nullptr;
+    std::uint64_t held = 0;
     for (const Buffer<std::byte>& block : blocks_) {
+      held += block.size;
       const bool suits = is_free(block) && block.size >= bytes;
       if (suits && (best == nullptr || block.size < best->size)) best = &block;
     }
     // Rounding up lets a slightly larger batch use the same block.
     const std::uint64_t step = std::max<std::uint64_t>(std::bit_floor(bytes) / 4, 256);
     const std::uint64_t rounded = (bytes / step + 1) * step;
-    const bool tight = rounded > memory_->available();
+    const bool tight = rounded > memory_->available() || held + rounded > allowance_;
     if (best != nullptr && (!tight || best->size <= 2 * rounded)) return *best;
     if (tight) release_scratch();
     return blocks_.emplace_back(memory_->allocate<std::byte>(rounded));
@@ -107,6 +123,7 @@ class Workspace {
 
   std::shared_ptr<Memory> memory_;
   Tuning tuning_;
+  std::uint64_t allowance_ = unlimited;
   std::vector<Buffer<std::byte>> blocks_;
 };
 

@@ -1,0 +1,4 @@
+#include "backend/engine_index.hpp"
+#include "cpu/executor.hpp"
+
+template class haystack::detail::IndexEngine<haystack::detail::CpuExecutor>;

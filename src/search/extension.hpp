@@ -1,0 +1,112 @@
+// The longest exact match that a reading begins with: the k-mer table, then ranks, then the text.
+#pragma once
+
+#include <cstdint>
+
+#include "search/text_finish.hpp"
+
+namespace haystack::detail {
+
+/// What a match must have to be of use.
+struct Demand {
+  /// A shorter match may be reported as longer than it is, though still shorter than this.
+  std::uint32_t length;
+  std::uint64_t occurrences;
+};
+
+class Extension {
+ public:
+  static constexpr bool is_exact = true;
+
+  HAYSTACK_HD void start(const SearchInput& input, const Reading& reading, std::uint32_t limit,
+                         const Demand& demand, std::uint64_t /*lane*/) {
+    reading_ = reading;
+    limit_ = limit;
+    length_ = 0;
+    load_bases(input);
+    const Bwt& bwt = input.bwt(reading.mirrored);
+    length_ = lesser(lesser(bwt.kmers.depth, demand.length), loaded_);
+    if (length_ > 0) {
+      rows_.begin = KmerTable::slot(low_, high_, length_);
+      prefetch(bwt.kmers.entries + rows_.begin);
+      phase_ = Phase::table;
+    } else {
+      rows_ = {0, bwt.rows};
+      phase_ = loaded_ > 0 ? Phase::rank : Phase::done;
+    }
+  }
+
+  /// False once `length` and `span` are final.
+  HAYSTACK_HD bool step(const SearchInput& input, const Demand& demand) {
+    if (phase_ == Phase::text) return finish_.step<true>(input, reading_, limit_, length_);
+    const Bwt& bwt = input.bwt(reading_.mirrored);
+    unsigned read = 1;
+    if (phase_ == Phase::rank) {
+      const Rows longer = bwt.prepend_base(rows_, (low_ & 1) | (high_ & 1) << 1);
+      if (longer.size() < demand.occurrences) return false;
+      rows_ = longer;
+      ++length_;
+    } else if (phase_ == Phase::table) {
+      if (!bwt.kmers.read(rows_.begin, rows_)) {
+        rows_ = {0, bwt.rows};
+        length_ = 0;
+      } else if (rows_.size() < demand.occurrences) {
+        --length_;
+        return false;
+      }
+      read = length_;
+      phase_ = Phase::rank;
+    } else {
+      return false;
+    }
+    return advance(input, bwt, read);
+  }
+
+  HAYSTACK_HD std::uint32_t length() const { return length_; }
+
+  HAYSTACK_HD Span span() const {
+    if (phase_ == Phase::text) return finish_.span(reading_, length_);
+    const auto kind = reading_.mirrored ? Handle::Kind::mirrored_rows : Handle::Kind::rows;
+    return {rows_.size(), Handle::make(kind, rows_.begin)};
+  }
+
+  /// Of a rightward reading, if it was finished against the text.
+  HAYSTACK_HD Diagonal diagonal() const {
+    return phase_ == Phase::text ? Diagonal::of(reading_, finish_.text()) : Diagonal{Diagonal::none};
+  }
+
+ private:
+  enum class Phase : std::uint8_t { table, rank, text, done };
+
+  HAYSTACK_HD void load_bases(const SearchInput& input) {
+    const Bases bases = reading_.ahead(input.batch.symbols, length_);
+    low_ = bases.low;
+    high_ = bases.high;
+    loaded_ = lesser(trailing_zeros(bases.others), limit_ - length_);
+  }
+
+  HAYSTACK_HD bool advance(const SearchInput& input, const Bwt& bwt, unsigned read) {
+    if (length_ == limit_) return false;
+    if (rows_.size() == 1 && TextFinish::pays(input, length_, limit_)) {
+      finish_.start(input, reading_, rows_.begin);
+      phase_ = Phase::text;
+      return true;
+    }
+    low_ >>= read;
+    high_ >>= read;
+    loaded_ -= read;
+    if (loaded_ == 0) load_bases(input);
+    bwt.prefetch_rank(rows_.begin);
+    prefetch(bwt.blocks + rows_.end / block_rows);
+    return loaded_ != 0;
+  }
+
+  Reading reading_;
+  Rows rows_;  ///< Before the table is read, `begin` is the slot.
+  std::uint32_t limit_, length_;
+  std::uint32_t low_, high_, loaded_;  ///< The next bases, and how many.
+  Phase phase_;
+  TextFinish finish_;
+};
+
+}  // namespace haystack::detail
