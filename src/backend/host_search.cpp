@@ -4,6 +4,7 @@
 #include <exception>
 #include <optional>
 #include <thread>
+#include <utility>
 
 #include "backend/host_results.hpp"
 #include "search/input.hpp"
