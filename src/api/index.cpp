@@ -13,7 +13,8 @@ namespace haystack {
 namespace detail {
 
 struct HostIndex {
-  explicit HostIndex(IndexArrays host_arrays) : arrays(std::move(host_arrays)), parts(arrays.parts()) {}
+  explicit HostIndex(IndexArrays host_arrays)
+      : arrays(std::move(host_arrays)), parts(arrays.parts()) {}
 
   const NameTable& names() const {
     std::call_once(names_made_, [&] { names_.emplace(arrays); });
@@ -85,14 +86,17 @@ Index Index::from_bytes(std::span<const std::byte> bytes, const OpenOptions& opt
   return Access::index_of(detail::copy_index(bytes, options));
 }
 
-void Index::save(const std::filesystem::path& path) const { detail::save_index(data_->arrays, path); }
+void Index::save(const std::filesystem::path& path) const {
+  detail::save_index(data_->arrays, path);
+}
 
 std::vector<std::byte> Index::to_bytes() const { return detail::index_bytes(data_->arrays); }
 
 void Index::verify(const Resources& resources) const {
   const detail::Station station(detail::choose_processor(resources, {}),
                                 detail::thread_count(resources.threads));
-  station.engine->verify(upload(station, data_->arrays, resources.on_progress), resources.on_progress);
+  station.engine->verify(upload(station, data_->arrays, resources.on_progress),
+                         resources.on_progress);
 }
 
 bool Index::forward_only() const { return data_->arrays.shape.transform_count == 2; }
@@ -130,7 +134,9 @@ std::optional<std::uint32_t> Index::find_sequence(std::string_view name) const {
 
 std::uint64_t Index::count(std::string_view query, const CountOptions& options) const {
   const std::array<std::uint64_t, 2> offsets{0, query.size()};
-  return count_on(data_->calling_thread(), {query.data(), offsets.data(), 1}, detail::Request(options)).front();
+  return count_on(data_->calling_thread(), {query.data(), offsets.data(), 1},
+                  detail::Request(options))
+      .front();
 }
 
 std::vector<Hit> Index::locate(std::string_view query, const LocateOptions& options) const {

@@ -12,7 +12,8 @@ Symbol checked_symbol(char letter) {
   const Symbol code = encode(letter);
   if (code != symbol::separator) return code;
   throw ArgumentError("a match rule cannot use the character with code " +
-                      std::to_string(static_cast<unsigned char>(letter)) + ", which is no DNA symbol");
+                      std::to_string(static_cast<unsigned char>(letter)) +
+                      ", which is no DNA symbol");
 }
 
 }  // namespace
@@ -45,7 +46,8 @@ MatchRule MatchRule::named(std::string_view name) {
   if (name == "exact") return exact();
   if (name == "degenerate") return degenerate();
   if (name == "iupac") return iupac();
-  throw ArgumentError("a match rule is exact, degenerate or iupac, not '" + std::string(name) + "'");
+  throw ArgumentError("a match rule is exact, degenerate or iupac, not '" + std::string(name) +
+                      "'");
 }
 
 MatchRule MatchRule::with(char query, std::string_view reference) const {

@@ -29,7 +29,8 @@ class Searcher::State {
   /// Counts the batch as work seen.
   Crew crew_for(const QueryView& queries, const Request& request) {
     detail::check_view(queries);
-    const std::uint64_t symbols = queries.size == 0 ? 0 : queries.offsets[queries.size] - queries.offsets[0];
+    const std::uint64_t symbols =
+        queries.size == 0 ? 0 : queries.offsets[queries.size] - queries.offsets[0];
     const std::scoped_lock lock(mutex_);
     seen_ += std::min(symbols, limits::query_length) * request.effort();
     adapt(seen_);
@@ -72,20 +73,25 @@ class Searcher::State {
   Crew host_crew() const {
     const detail::Processor host = detail::cpu_processor(resources_.max_memory, tuning_);
     // Unless a budget says otherwise, the node's memory is shared with other jobs.
-    const std::uint64_t table_bytes = resources_.max_memory != 0 ? unlimited : host.memory->available() / 8;
-    return {std::make_shared<ResidentIndex>(host, detail::Access::arrays_of(index_),
-                                            ResidentIndex::Plan{threads_, engine_bytes, table_bytes})};
+    const std::uint64_t table_bytes =
+        resources_.max_memory != 0 ? unlimited : host.memory->available() / 8;
+    return {
+        std::make_shared<ResidentIndex>(host, detail::Access::arrays_of(index_),
+                                        ResidentIndex::Plan{threads_, engine_bytes, table_bytes})};
   }
 
   /// A device that is named twice gets twice the streams, on one copy of the index.
   Crew device_crew() const {
     const std::vector<int> devices = detail::choose_devices(resources_);
     std::map<int, std::shared_ptr<ResidentIndex>> copies;
-    std::uint64_t streams = std::clamp<std::uint64_t>(threads_ / std::max<std::size_t>(devices.size(), 1), 1, max_streams);
+    std::uint64_t streams = std::clamp<std::uint64_t>(
+        threads_ / std::max<std::size_t>(devices.size(), 1), 1, max_streams);
     for (const int device : devices) {
       if (copies.contains(device)) continue;
-      const detail::Station station(detail::cuda_processor(device, resources_.max_gpu_memory, tuning_), threads_);
-      detail::IndexArrays arrays = upload(station, detail::Access::arrays_of(index_), resources_.on_progress);
+      const detail::Station station(
+          detail::cuda_processor(device, resources_.max_gpu_memory, tuning_), threads_);
+      detail::IndexArrays arrays =
+          upload(station, detail::Access::arrays_of(index_), resources_.on_progress);
       const std::uint64_t share = station.processor.memory->available() / 4;
       streams = std::clamp<std::uint64_t>(share / (engine_bytes / 8), 1, streams);
       copies[device] = std::make_shared<ResidentIndex>(
@@ -93,7 +99,8 @@ class Searcher::State {
           ResidentIndex::Plan{1, std::min(engine_bytes, share / streams), unlimited});
     }
     Crew crew;
-    for (std::uint64_t i = 0; i < streams * devices.size(); ++i) crew.push_back(copies[devices[i % devices.size()]]);
+    for (std::uint64_t i = 0; i < streams * devices.size(); ++i)
+      crew.push_back(copies[devices[i % devices.size()]]);
     return crew;
   }
 
@@ -107,7 +114,8 @@ class Searcher::State {
   Crew crew_;
 };
 
-Searcher detail::Access::searcher(const Index& index, const Resources& resources, const Tuning& tuning) {
+Searcher detail::Access::searcher(const Index& index, const Resources& resources,
+                                  const Tuning& tuning) {
   return Searcher(std::make_shared<Searcher::State>(index, resources, tuning));
 }
 
@@ -135,11 +143,13 @@ Results Searcher::mem(QueryView queries, const MemOptions& options) const {
   return state_->collect(queries, Request(options));
 }
 
-void Searcher::locate(QueryView queries, const LocateOptions& options, const PageHandler& handler) const {
+void Searcher::locate(QueryView queries, const LocateOptions& options,
+                      const PageHandler& handler) const {
   state_->page(queries, Request(options), handler);
 }
 
-void Searcher::smem(QueryView queries, const SmemOptions& options, const PageHandler& handler) const {
+void Searcher::smem(QueryView queries, const SmemOptions& options,
+                    const PageHandler& handler) const {
   state_->page(queries, Request(options), handler);
 }
 

@@ -19,7 +19,8 @@ void list_suffixes(std::string_view text, const Resources& resources,
   reference.add("text", text);
   detail::IndexArrays arrays = detail::Access::take_arrays(reference);
   arrays.shape = shape_for(arrays.shape, {.forward_only = true});
-  arrays = place_reference(station, arrays, detail::bytes_to_sort(text.size() + 1, 0), resources.on_progress);
+  arrays = place_reference(station, arrays, detail::bytes_to_sort(text.size() + 1, 0),
+                           resources.on_progress);
   station.engine->list_suffixes(arrays, resources.on_progress, handle);
 }
 

@@ -8,7 +8,9 @@ namespace haystack {
 std::string_view version() noexcept { return HAYSTACK_VERSION; }
 
 #if !HAYSTACK_WITH_CUDA
-Devices find_devices() { return {{}, "haystack was built without CUDA; build it with HAYSTACK_CUDA=ON"}; }
+Devices find_devices() {
+  return {{}, "haystack was built without CUDA; build it with HAYSTACK_CUDA=ON"};
+}
 
 detail::Processor detail::cuda_processor(int /*device*/, std::uint64_t /*max_memory*/,
                                          const Tuning& /*tuning*/) {
@@ -26,7 +28,8 @@ std::vector<int> detail::choose_devices(const Resources& resources) {
   for (const int id : resources.devices) {
     if (std::ranges::count(devices.usable, id, &Device::id) != 0) continue;
     std::string usable;
-    for (const Device& device : devices.usable) usable += " " + std::to_string(device.id);
+    for (const Device& device : devices.usable)
+      usable.append(" ").append(std::to_string(device.id));
     throw DeviceError("CUDA device " + std::to_string(id) + " cannot be used; these can:" + usable);
   }
   return resources.devices.empty() ? std::vector{devices.usable.front().id} : resources.devices;

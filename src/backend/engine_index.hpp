@@ -14,13 +14,14 @@ void IndexEngine<Executor>::build(IndexArrays& index, const StageReport::Callbac
 
 template <class Executor>
 void IndexEngine<Executor>::list_suffixes(const IndexArrays& index,
-                                       const StageReport::Callback& on_progress,
-                                       const SuffixHandler& handle) {
+                                          const StageReport::Callback& on_progress,
+                                          const SuffixHandler& handle) {
   list_forward_suffixes(executor(), index, on_progress, handle);
 }
 
 template <class Executor>
-void IndexEngine<Executor>::verify(const IndexArrays& index, const StageReport::Callback& on_progress) {
+void IndexEngine<Executor>::verify(const IndexArrays& index,
+                                   const StageReport::Callback& on_progress) {
   verify_index(executor(), index, on_progress);
 }
 

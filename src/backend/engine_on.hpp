@@ -17,7 +17,7 @@ class IndexEngine : public Engine {
   void verify(const IndexArrays& index, const StageReport::Callback& on_progress) final;
   Buffer<std::uint64_t> derive_kmer_table(const Bwt& bwt, unsigned depth) final;
   Buffer<std::uint64_t> derive_suffix_array(const Bwt& bwt, unsigned width) final;
- 
+
  protected:
   Executor& executor() { return static_cast<Executor&>(*this); }
 };

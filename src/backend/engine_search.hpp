@@ -7,13 +7,13 @@ namespace haystack::detail {
 
 template <class Executor>
 void SearchEngine<Executor>::count(const IndexParts& index, const ChunkView& chunk,
-                               const Request& request, std::uint64_t* counts) {
+                                   const Request& request, std::uint64_t* counts) {
   count_chunk(this->executor(), index, chunk, request, counts);
 }
 
 template <class Executor>
 void SearchEngine<Executor>::search(const IndexParts& index, const ChunkView& chunk,
-                                const Request& request, const PageSink& sink) {
+                                    const Request& request, const PageSink& sink) {
   search_chunk(this->executor(), index, chunk, request, sink);
 }
 

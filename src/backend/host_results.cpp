@@ -43,11 +43,13 @@ HostResults::HostResults(std::uint64_t queries, bool with_hits) : with_hits_(wit
 
 /// The size at the end is guessed from the queries done; pages that stay untouched cost nothing.
 template <class T>
-void HostResults::grow(Buffer<T>& buffer, std::uint64_t filled, std::uint64_t size, double fraction_done) {
+void HostResults::grow(Buffer<T>& buffer, std::uint64_t filled, std::uint64_t size,
+                       double fraction_done) {
   if (size <= buffer.size) return;
   const double growth = fraction_done == 1 ? 1 : std::min(1.2 / fraction_done, 64.0);
-  const std::uint64_t guess = std::min(static_cast<std::uint64_t>(static_cast<double>(size) * growth),
-                                       size + (std::uint64_t{4} << 30) / sizeof(T));
+  const std::uint64_t guess =
+      std::min(static_cast<std::uint64_t>(static_cast<double>(size) * growth),
+               size + (std::uint64_t{4} << 30) / sizeof(T));
   const Buffer<T> larger = memory_->allocate<T>(std::max(guess, buffer.size + buffer.size / 2));
   const std::scoped_lock lock(moving_);
   std::copy_n(buffer.data, filled, larger.data);
@@ -69,10 +71,13 @@ PagePlace HostResults::make_room(const Page& page) {
 
 void HostResults::copy(Workspace& source, const Page& page, const PagePlace& place) {
   const std::shared_lock lock(moving_);
-  copy_offsets(source, page.match_offsets, place.first_match, arrays_.match_offsets.data + page.first_query);
-  source.to_host(arrays_.matches.data + place.first_match, page.matches.data(), page.matches.size_bytes());
+  copy_offsets(source, page.match_offsets, place.first_match,
+               arrays_.match_offsets.data + page.first_query);
+  source.to_host(arrays_.matches.data + place.first_match, page.matches.data(),
+                 page.matches.size_bytes());
   if (!with_hits_) return;
-  copy_offsets(source, page.hit_offsets, place.first_hit, arrays_.hit_offsets.data + place.first_match);
+  copy_offsets(source, page.hit_offsets, place.first_hit,
+               arrays_.hit_offsets.data + place.first_match);
   source.to_host(arrays_.hits.data + place.first_hit, page.hits.data(), page.hits.size_bytes());
 }
 

@@ -83,10 +83,11 @@ class ChunkQueue {
   }
 
   Chunk take_chunk(const ResidentIndex& index, const Engine& engine) {
-    const std::uint64_t limit = std::min(SearchLimits(engine).chunk_symbols,
-                                         index.processor().is_host ? unlimited : device_chunk_symbols);
-    const Chunk chunk =
-        next_chunk([&](std::uint64_t i) { return queries_.offsets[i]; }, taken_, queries_.size, limit);
+    const std::uint64_t limit =
+        std::min(SearchLimits(engine).chunk_symbols,
+                 index.processor().is_host ? unlimited : device_chunk_symbols);
+    const Chunk chunk = next_chunk([&](std::uint64_t i) { return queries_.offsets[i]; }, taken_,
+                                   queries_.size, limit);
     taken_ += chunk.queries;
     return chunk;
   }

@@ -16,6 +16,7 @@ using Crew = std::vector<std::shared_ptr<ResidentIndex>>;
 
 std::vector<std::uint64_t> count_on(const Crew& crew, QueryView queries, const Request& request);
 Results collect_on(const Crew& crew, QueryView queries, const Request& request);
-void page_on(const Crew& crew, QueryView queries, const Request& request, const PageHandler& handler);
+void page_on(const Crew& crew, QueryView queries, const Request& request,
+             const PageHandler& handler);
 
 }  // namespace haystack::detail

@@ -31,8 +31,10 @@ TableChoice choose_tables(const IndexShape& shape, const Tuning& tuning, std::ui
   };
   // Deeper than this, most entries would be empty or would never be read.
   const std::uint64_t entries = std::max<std::uint64_t>(std::min(shape.rows(), work) / 4, 1);
-  unsigned depth = std::min(tuning.kmer_depth, static_cast<unsigned>(std::bit_width(entries) - 1) / 2);
-  const bool suffix_array = tuning.whole_suffix_array && shape.sa_rate > 1 && work / 4 >= shape.rows() &&
+  unsigned depth =
+      std::min(tuning.kmer_depth, static_cast<unsigned>(std::bit_width(entries) - 1) / 2);
+  const bool suffix_array = tuning.whole_suffix_array && shape.sa_rate > 1 &&
+                            work / 4 >= shape.rows() &&
                             choice(std::min(depth, shallow_depth), true).bytes <= budget;
   while (depth > 0 && choice(depth, suffix_array).bytes > budget) --depth;
   return choice(depth, suffix_array);
@@ -62,7 +64,8 @@ void ResidentIndex::derive_tables(std::uint64_t work, const StageReport::Callbac
   {
     const std::scoped_lock lock(mutex_);
     // The rest is for the table that a deeper one replaces, and for engines to come.
-    const std::uint64_t budget = std::min((spare_bytes_ - std::min(spare_bytes_, promised_bytes_)) / 8 * 5, plan_.table_bytes);
+    const std::uint64_t budget = std::min(
+        (spare_bytes_ - std::min(spare_bytes_, promised_bytes_)) / 8 * 5, plan_.table_bytes);
     choice = choose_tables(shape, processor_.tuning, work, budget);
     if (choice.bytes <= table_bytes_ || choice.depth < next.parts.bwt[0].kmers.depth) return;
   }
@@ -87,7 +90,8 @@ void ResidentIndex::derive_tables(std::uint64_t work, const StageReport::Callbac
   table_bytes_ = choice.bytes;
 }
 
-ResidentIndex::Lease::Lease(ResidentIndex& owner) : owner_(owner), entered_(owner.processor_.enter()) {
+ResidentIndex::Lease::Lease(ResidentIndex& owner)
+    : owner_(owner), entered_(owner.processor_.enter()) {
   const std::scoped_lock lock(owner.mutex_);
   tables_ = owner.tables_;
   if (!owner.idle_.empty()) {
@@ -106,6 +110,10 @@ ResidentIndex::Lease::Lease(ResidentIndex& owner) : owner_(owner), entered_(owne
 }
 
 ResidentIndex::Lease::~Lease() {
+  try {
+    if (std::uncaught_exceptions() != 0) engine_->finish();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): an earlier error is on its way.
+  }
   const std::scoped_lock lock(owner_.mutex_);
   owner_.idle_.push_back(std::move(engine_));
 }

@@ -64,7 +64,8 @@ IndexShape shape_for(IndexShape reference, const BuildOptions& options) {
 
 IndexArrays build_index(const Station& station, const IndexArrays& reference,
                         const StageReport::Callback& on_progress) {
-  IndexArrays index = place_reference(station, reference, bytes_to_build(reference.shape), on_progress);
+  IndexArrays index =
+      place_reference(station, reference, bytes_to_build(reference.shape), on_progress);
   station.engine->build(index, on_progress);
   return index;
 }

@@ -16,13 +16,15 @@ struct Station {
 };
 
 /// On the host, these two share the arrays rather than copy them.
-IndexArrays upload(const Station& station, const IndexArrays& host, const StageReport::Callback& on_progress);
+IndexArrays upload(const Station& station, const IndexArrays& host,
+                   const StageReport::Callback& on_progress);
 /// Copies the sections that `host` lacks.
-IndexArrays download(const Station& station, const IndexArrays& resident, IndexArrays host, const StageReport::Callback& on_progress);
+IndexArrays download(const Station& station, const IndexArrays& resident, IndexArrays host,
+                     const StageReport::Callback& on_progress);
 
 /// Brings a reference's arrays to the processor, if `working_bytes` more will fit there.
-IndexArrays place_reference(const Station& station, const IndexArrays& reference, std::uint64_t working_bytes,
-                            const StageReport::Callback& on_progress);
+IndexArrays place_reference(const Station& station, const IndexArrays& reference,
+                            std::uint64_t working_bytes, const StageReport::Callback& on_progress);
 
 /// Completes the shape of a reference's arrays. Throws ArgumentError or LimitError.
 IndexShape shape_for(IndexShape reference, const BuildOptions& options);

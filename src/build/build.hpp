@@ -37,7 +37,7 @@ void build_transforms(Executor& executor, IndexArrays& index,
 /// Lists the suffixes of the forward strand, whose text is in the executor's memory.
 template <class Executor>
 void list_forward_suffixes(Executor& executor, const IndexArrays& index,
-                   const StageReport::Callback& on_progress, const SuffixHandler& handle) {
+                           const StageReport::Callback& on_progress, const SuffixHandler& handle) {
   const std::uint64_t length = index.shape.strand_length;
   SuffixSorter sorter(executor, {index.parts().text, length, 0, length}, on_progress);
   std::vector<std::uint64_t> entries(std::min(length, std::uint64_t{1} << 20));

@@ -13,12 +13,15 @@ constexpr std::uint64_t min_capacity = std::uint64_t{1} << 19;
 /// Bounds, runs and the scratch space of scans and sorts.
 std::uint64_t slack_bytes(std::uint64_t length) { return (std::uint64_t{2} << 20) + length / 100; }
 
+/// The last byte is for the counters of a radix sort.
+constexpr std::uint64_t suffix_bytes = SortSpace::bytes_per_suffix + 1;
+
 std::uint64_t plane_bytes(std::uint64_t length) { return anchor_chunks_for(length) * 8; }
 
 /// With less, the passes over the text would far outweigh the sorting.
 std::uint64_t min_work_bytes(std::uint64_t length) {
   const std::uint64_t capacity = std::max(std::min(length, min_capacity), length / 300);
-  return plane_bytes(length) + capacity * SortSpace::bytes_per_suffix;
+  return plane_bytes(length) + capacity * suffix_bytes;
 }
 
 }  // namespace
@@ -49,7 +52,7 @@ RangePlan plan_ranges(const Workspace& workspace, std::uint64_t suffixes, std::u
   const Tuning& tuning = workspace.tuning();
   const auto capacity_beside = [&](unsigned planes) {
     const std::uint64_t left = bytes - std::min(bytes, planes * plane_bytes(length));
-    return std::min(left / SortSpace::bytes_per_suffix, tuning.range_suffixes);
+    return std::min(left / suffix_bytes, tuning.range_suffixes);
   };
   if (suffixes <= capacity_beside(0)) return {suffixes, 1, 0};
 

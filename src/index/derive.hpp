@@ -28,8 +28,10 @@ Buffer<std::uint64_t> make_kmer_table(Executor& executor, const Bwt& bwt, unsign
       }
       const RankBlock first = bwt.block_of(rows.begin), last = bwt.block_of(rows.end);
       for (unsigned base = 0; base < 4; ++base) {
-        entries[KmerTable::slot(low | (base & 1) << length, high | base >> 1 << length, length + 1)] =
-            KmerTable::pack({bwt.lf_base(first, rows.begin, base), bwt.lf_base(last, rows.end, base)});
+        entries[KmerTable::slot(low | (base & 1) << length, high | base >> 1 << length,
+                                length + 1)] =
+            KmerTable::pack(
+                {bwt.lf_base(first, rows.begin, base), bwt.lf_base(last, rows.end, base)});
       }
     });
   }
@@ -53,8 +55,8 @@ struct StorePosition {
 
 template <class Executor>
 Buffer<std::uint64_t> make_suffix_array(Executor& executor, const Bwt& bwt, unsigned width) {
-  auto buffer =
-      executor.zeroed(executor.template allocate<std::uint64_t>(PackedInts::words_for(bwt.rows, width)));
+  auto buffer = executor.zeroed(
+      executor.template allocate<std::uint64_t>(PackedInts::words_for(bwt.rows, width)));
   walk_samples(executor, bwt, StorePosition{buffer.data, width});
   executor.finish();
   return buffer;

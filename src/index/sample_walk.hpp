@@ -34,7 +34,8 @@ struct SampleWalk {
 
   HAYSTACK_HD bool step(State& state) const {
     const RankBlock block = bwt.block_of(state.row);
-    if (!visit(block, state.row, state.position) || state.steps_left == 0) return next_sample(state);
+    if (!visit(block, state.row, state.position) || state.steps_left == 0)
+      return next_sample(state);
     state.row = bwt.previous_row(block, state.row);
     --state.position;
     --state.steps_left;

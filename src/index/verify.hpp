@@ -30,7 +30,8 @@ class SuperblockCheck {
       if (!add_block(row)) return false;
     }
     const Superblock &own = bwt_.superblocks[number_], &next = bwt_.superblocks[number_ + 1];
-    bool agrees = next.samples == own.samples + samples_ && next.rare_blocks == own.rare_blocks + rare_blocks_;
+    bool agrees = next.samples == own.samples + samples_ &&
+                  next.rare_blocks == own.rare_blocks + rare_blocks_;
     for (unsigned r = 0; r < rare_symbol_count; ++r) {
       agrees = agrees && next.rare_rows[r] == own.rare_rows[r] + seen_[4 + r];
     }
@@ -59,7 +60,8 @@ class SuperblockCheck {
     return counts == block.counts && ((block.low | block.high | block.sampled | rare) & ~rows) == 0;
   }
 
-  HAYSTACK_HD bool add_rare_block(const RankBlock& block, std::uint64_t index, std::uint64_t& rare) {
+  HAYSTACK_HD bool add_rare_block(const RankBlock& block, std::uint64_t index,
+                                  std::uint64_t& rare) {
     if (index >= all_rare_blocks_) return false;
     const RareBlock& symbols = bwt_.rare_blocks[index];
     rare = symbols.plane[2] | symbols.plane[3];
@@ -87,7 +89,8 @@ struct CheckRow {
 
   HAYSTACK_HD static void prefetch_row(std::uint64_t /*row*/) {}
 
-  HAYSTACK_HD bool operator()(const RankBlock& block, std::uint64_t row, std::uint64_t position) const {
+  HAYSTACK_HD bool operator()(const RankBlock& block, std::uint64_t row,
+                              std::uint64_t position) const {
     const bool sound = position < bwt.rows && (row == bwt.whole_text_row) == (position == 0) &&
                        bwt.symbol_at(block, row) == symbol_before(position) &&
                        is_sampled_rightly(block, row, position);
@@ -107,7 +110,8 @@ struct CheckRow {
                                       std::uint64_t position) const {
     const unsigned within = row % block_rows;
     if ((block.sampled >> within & 1) == 0) return position % bwt.sa_rate != 0;
-    const std::uint64_t sample = bwt.samples_before_block(row) + popcount(block.sampled & low_bits(within));
+    const std::uint64_t sample =
+        bwt.samples_before_block(row) + popcount(block.sampled & low_bits(within));
     return bwt.samples[sample] * bwt.sa_rate == position;
   }
 };
@@ -125,7 +129,8 @@ inline void check_totals(Workspace& workspace, const IndexShape& shape, unsigned
   unsigned present = 0;
   for (Symbol code = 0; code < symbol_count; ++code) {
     const unsigned nibble = to_nibble(code);
-    const std::uint64_t begin = is_base(code) ? workspace.read(bwt.base_rows + nibble) : first.rare_rows[nibble - 4];
+    const std::uint64_t begin =
+        is_base(code) ? workspace.read(bwt.base_rows + nibble) : first.rare_rows[nibble - 4];
     if (begin != row) refuse_index("the totals of its symbols do not add up");
     row = is_base(code) ? workspace.read(base_ends + nibble) : last.rare_rows[nibble - 4];
     if (row != begin) present |= 1U << (transform == 0 ? code : complement(code));
@@ -162,7 +167,8 @@ void verify_index(Executor& executor, const IndexArrays& arrays,
   constexpr auto margin = static_cast<std::int64_t>(32 * PackedText::margin_words);
   executor.for_each(margin + tail - index.strand_length, [=] HAYSTACK_HD(std::uint64_t i) {
     const std::int64_t past = static_cast<std::int64_t>(i) - margin;
-    const std::int64_t position = past < 0 ? past : past + static_cast<std::int64_t>(index.strand_length);
+    const std::int64_t position =
+        past < 0 ? past : past + static_cast<std::int64_t>(index.strand_length);
     if (index.text.at(position) != symbol::separator) atomic_min(fault, i);
   });
   require_none("the margin of its text is wrong at symbol");

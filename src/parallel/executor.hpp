@@ -2,7 +2,8 @@
 // over an executor: one stream of work on one processor, derived from `Workspace`, with
 //
 //   for_each(n, f, grain)      f(i) for every i below n; `grain` items are worth one CPU task
-//   scan<T>(n, value, use)     use(i, sum of the values before i, value(i)); returns the total
+//   scan<T>(n, value, use)     use(i, sum of the values before i, value(i)); returns the total.
+//                              `value` may be called twice, and + must be commutative
 //   ballot(n, flags, store)    store(block, planes) for n blocks of 64: bit p of flags(i) goes to
 //                              bit i % 64 of planes[p]
 //   sort(arrays, n, bits, g)   by keys below 2^bits that are in order from bit g up already
@@ -80,7 +81,10 @@ class Workspace {
     return poisoned(Buffer<T>{block.owner, reinterpret_cast<T*>(block.data), size});
   }
 
-  void release_scratch() { std::erase_if(blocks_, is_free); }
+  void release_scratch() {
+    finish();
+    std::erase_if(blocks_, is_free);
+  }
 
   template <class T>
   Buffer<T> zeroed(Buffer<T> buffer) {

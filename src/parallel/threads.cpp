@@ -36,7 +36,7 @@ void parallel_for(std::uint64_t count, unsigned threads,
 }
 
 void parallel_copy(void* destination, const void* source, std::uint64_t bytes, unsigned threads) {
-  constexpr std::uint64_t part = std::uint64_t{2} << 20;
+  constexpr std::uint64_t part = copy_part_bytes;
   parallel_for(divide_up(bytes, part), threads, [&](std::uint64_t i) {
     std::memcpy(static_cast<char*>(destination) + i * part,
                 static_cast<const char*>(source) + i * part, std::min(part, bytes - i * part));

@@ -11,6 +11,9 @@ namespace haystack::detail {
 void parallel_for(std::uint64_t count, unsigned threads,
                   const std::function<void(std::uint64_t)>& work);
 
+/// What one thread copies at a time: a huge page.
+inline constexpr std::uint64_t copy_part_bytes = std::uint64_t{2} << 20;
+
 void parallel_copy(void* destination, const void* source, std::uint64_t bytes, unsigned threads);
 
 /// `requested`, or the default if that is 0. Throws LimitError.

@@ -10,12 +10,15 @@ void check_view(const QueryView& queries) {
 
 ChunkView view_of(const QueryView& queries, const Chunk& chunk) {
   const auto* symbols = static_cast<const char*>(queries.symbols);
-  if (symbols == nullptr && chunk.bytes != 0) throw ArgumentError("a batch of queries has no symbols");
+  if (symbols == nullptr && chunk.bytes != 0)
+    throw ArgumentError("a batch of queries has no symbols");
   return {chunk, symbols != nullptr ? symbols + chunk.first_byte : nullptr,
           queries.offsets + chunk.first_query, queries.encoding};
 }
 
-void refuse_offsets() { throw ArgumentError("the offsets of a batch of queries must not decrease"); }
+void refuse_offsets() {
+  throw ArgumentError("the offsets of a batch of queries must not decrease");
+}
 
 void refuse_length(std::uint64_t query, std::uint64_t length) {
   throw LimitError("query " + std::to_string(query) + " has " + std::to_string(length) +

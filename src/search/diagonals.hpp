@@ -26,7 +26,7 @@ struct Diagonal {
 };
 
 struct Diagonals {
-  const Diagonal* of_tile;    ///< On which the whole tile matches; null if none was sought.
+  const Diagonal* of_tile;     ///< On which the whole tile matches; null if none was sought.
   const std::uint32_t* reach;  ///< Per tile: the first later one with another diagonal.
   std::uint32_t tile_symbols;
 

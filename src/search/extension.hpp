@@ -72,7 +72,8 @@ class Extension {
 
   /// Of a rightward reading, if it was finished against the text.
   HAYSTACK_HD Diagonal diagonal() const {
-    return phase_ == Phase::text ? Diagonal::of(reading_, finish_.text()) : Diagonal{Diagonal::none};
+    return phase_ == Phase::text ? Diagonal::of(reading_, finish_.text())
+                                 : Diagonal{Diagonal::none};
   }
 
  private:

@@ -87,7 +87,8 @@ Buffer<Seed> sorted_seeds(Executor& executor, const Batch& batch, const MemTable
   executor.for_each(count, [=] HAYSTACK_HD(std::uint64_t i) {
     const MemTable::Slot slot = table.slots[arrays.values[i]];
     const auto start = static_cast<std::uint32_t>(slot.interval >> 32);
-    seeds[i] = {batch.query_at(start), start, static_cast<std::uint32_t>(slot.interval), 0, slot.hits};
+    seeds[i] = {batch.query_at(start), start, static_cast<std::uint32_t>(slot.interval), 0,
+                slot.hits};
   });
   return buffer;
 }

@@ -27,7 +27,8 @@ struct ExactPatternSearch {
     const Seed seed = whole_query(input.batch, query);
     state.query = seed.query;
     state.length = seed.end - seed.start;
-    state.extension.start(input, Reading::leftward(seed.end), state.length, {state.length, 1}, lane);
+    state.extension.start(input, Reading::leftward(seed.end), state.length, {state.length, 1},
+                          lane);
     return true;
   }
 

@@ -64,7 +64,8 @@ struct SpanSearch {
     const Seed seed = window.seeds[state.seed];
     const auto part = static_cast<std::uint32_t>(task % plan.tasks());
     state.hit = window.first_hits[state.seed];
-    state.whole = state.hit < window.first || state.hit + seed.hits.count > heads.end_of(state.seed);
+    state.whole =
+        state.hit < window.first || state.hit + seed.hits.count > heads.end_of(state.seed);
     if (!seed.hits.handle.scattered() || (state.whole && part != 0)) return false;
     const bool resumed = state.hit < window.first;
     if (resumed) {
@@ -120,7 +121,8 @@ struct PlaceSearch {
     std::uint64_t row = (Handle{state.key}.key() >> Handle::mismatch_bits) + (hit - head);
     if (state.kind == Handle::Kind::preceded_rows && row < 2 * index.sequence_count) {
       // By rank among the separators, the final one comes where the text begins; its row is 0.
-      const std::uint64_t wrapped = index.bwt[1].lf_rare(index.bwt[1].whole_text_row, symbol::separator);
+      const std::uint64_t wrapped =
+          index.bwt[1].lf_rare(index.bwt[1].whole_text_row, symbol::separator);
       if (row <= wrapped) row = row == wrapped ? 0 : row + 1;
     }
     state.walk.start(bwt_of(state), row);
@@ -137,7 +139,8 @@ struct PlaceSearch {
     const Seed& seed = heads.window.seeds[state.key >> Handle::key_bits];
     const std::uint64_t place =
         index.place(position, seed.end - seed.start, state.kind != Handle::Kind::rows);
-    constexpr std::uint64_t value_mask = low_bits(Handle::key_bits) - low_bits(Handle::mismatch_bits);
+    constexpr std::uint64_t value_mask =
+        low_bits(Handle::key_bits) - low_bits(Handle::mismatch_bits);
     keys[state.hit] = (state.key & ~value_mask) | place << Handle::mismatch_bits;
     return false;
   }
@@ -168,7 +171,8 @@ void find_places(Executor& executor, const SecondSearch<Walk>& again, const HitW
     if (!hits.handle.scattered()) heads.note(seed, window.first_hits[seed], hits);
   });
   if (again.lanes != 0) {
-    const auto listed = executor.zeroed(executor.template scratch<std::uint64_t>(window.seed_count));
+    const auto listed =
+        executor.zeroed(executor.template scratch<std::uint64_t>(window.seed_count));
     executor.run(window.seed_count * again.plan.tasks(), again.paused != nullptr ? 1 : again.lanes,
                  SpanSearch<Walk>{again.input, again.plan, heads, listed.data, again.paused});
   }
@@ -176,11 +180,13 @@ void find_places(Executor& executor, const SecondSearch<Walk>& again, const HitW
   std::uint32_t* const head_of = head_buffer.data;
   executor.template scan<Latest>(
       window.count,
-      [=] HAYSTACK_HD(std::uint64_t i) { return Latest::of(i, heads.kinds[i] != Handle::Kind::none); },
+      [=]
+      HAYSTACK_HD(std::uint64_t i) { return Latest::of(i, heads.kinds[i] != Handle::Kind::none); },
       [=] HAYSTACK_HD(std::uint64_t i, Latest before, Latest own) {
         head_of[i] = (before + own).index;
       });
-  executor.run(window.count, window.count, PlaceSearch{again.input.index, heads, head_of, arrays.keys});
+  executor.run(window.count, window.count,
+               PlaceSearch{again.input.index, heads, head_of, arrays.keys});
 }
 
 }  // namespace haystack::detail

@@ -135,18 +135,23 @@ void find_smems(Executor& executor, SearchInput input, const PackedBatch& packed
   }
   const std::uint64_t lanes = stacks ? stacks->lanes : executor.max_lanes();
   PieceBuffers buffers;
-  const Pieces pieces = cut_pieces<Extender>(executor, input, packed, demand.occurrences, lanes, buffers);
+  const Pieces pieces =
+      cut_pieces<Extender>(executor, input, packed, demand.occurrences, lanes, buffers);
   const auto query_of = [&](std::uint64_t i) {
-    return pieces.list != nullptr ? executor.read(pieces.list + i).query : static_cast<std::uint32_t>(i);
+    return pieces.list != nullptr ? executor.read(pieces.list + i).query
+                                  : static_cast<std::uint32_t>(i);
   };
 
   const std::uint64_t limit = SearchLimits(executor).seeds;
-  std::uint64_t capacity = std::min(limit, symbols / 32 + pieces.count);
-  for (std::uint64_t first = 0, tasks = pieces.count; first < pieces.count;) {
+  const std::uint64_t expected = symbols / 48 + pieces.count;
+  std::uint64_t capacity = std::min(limit, expected);
+  std::uint64_t tasks = divide_up(pieces.count, divide_up(expected, capacity));
+  for (std::uint64_t first = 0; first < pieces.count;) {
     tasks = std::min(tasks, pieces.count - first);
     const auto seeds = executor.template scratch<Seed>(capacity);
-    const std::uint64_t count = search_pieces(
-        executor, SmemSearch<Extender>{input, demand, pieces, first, {}, nullptr}, tasks, lanes, seeds);
+    const std::uint64_t count =
+        search_pieces(executor, SmemSearch<Extender>{input, demand, pieces, first, {}, nullptr},
+                      tasks, lanes, seeds);
     if (count > capacity) {
       capacity = tasks == 1 ? count : std::min(count, limit);
       if (count > limit) tasks = std::max<std::uint64_t>(tasks * limit / count * 3 / 4, 1);

@@ -18,7 +18,8 @@ struct Scheme {
   HAYSTACK_HD std::uint32_t tasks() const { return parts * shares; }
 
   HAYSTACK_HD std::uint32_t part_start(unsigned part, std::uint32_t length) const {
-    return static_cast<std::uint32_t>(std::uint64_t{length} * lesser(part * part_size, 1U << 16) >> 16);
+    return static_cast<std::uint32_t>(std::uint64_t{length} * lesser(part * part_size, 1U << 16) >>
+                                      16);
   }
 };
 
@@ -33,7 +34,8 @@ struct UploadedScheme {
     executor.from_host(stages.data, compiled.data(), compiled.size() * sizeof(SchemeStage));
     const unsigned parts = mismatches + 1;
     const std::uint64_t shares = 4 * executor.max_lanes() / (strings * parts + 1);
-    scheme = {stages.data, parts, static_cast<std::uint32_t>(std::clamp<std::uint64_t>(shares, 1, 32)),
+    scheme = {stages.data, parts,
+              static_cast<std::uint32_t>(std::clamp<std::uint64_t>(shares, 1, 32)),
               static_cast<std::uint32_t>(divide_up(1U << 16, parts))};
   }
 };
@@ -86,7 +88,8 @@ class PatternWalk {
   HAYSTACK_HD unsigned part_mismatches() const { return tree_.node.tag >> part_shift & 15; }
 
   HAYSTACK_HD std::uint32_t depth_after(const Scheme& scheme, const SchemeStage& stage) const {
-    return scheme.part_start(stage.end_part, length_) - scheme.part_start(stage.first_part, length_);
+    return scheme.part_start(stage.end_part, length_) -
+           scheme.part_start(stage.first_part, length_);
   }
 
   HAYSTACK_HD Reading reading_of(const Scheme& scheme, const SchemeStage& stage) const {
@@ -103,7 +106,8 @@ class PatternWalk {
 
   HAYSTACK_HD void land(const SearchInput& input, const Scheme& scheme) {
     tree_.land(input);
-    const std::uint32_t trunk = scheme.parts > 1 ? depth_after(scheme, stage(scheme)) : tree_.node.depth;
+    const std::uint32_t trunk =
+        scheme.parts > 1 ? depth_after(scheme, stage(scheme)) : tree_.node.depth;
     const bool shared = task_ != whole_task && scheme.shares > 1;
     share_at_ = shared ? lesser(trunk + share_depth, length_) : ~0U;
   }
@@ -138,7 +142,8 @@ class PatternWalk {
       node.tag = static_cast<std::uint16_t>(node.tag >> total_shift << total_shift | next);
     }
     if (complete) {
-      span_ = {node.rows.count, Handle::make(Handle::Kind::rows, node.rows.row, node.tag >> total_shift)};
+      span_ = {node.rows.count,
+               Handle::make(Handle::Kind::rows, node.rows.row, node.tag >> total_shift)};
     }
     if (complete || !alive) tree_.backtrack();
     return complete;

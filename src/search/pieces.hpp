@@ -70,7 +70,8 @@ HAYSTACK_HD inline bool tile_matches(const SearchInput& input, std::uint64_t fir
                                      std::uint32_t size, Diagonal diagonal) {
   const Reading query = Reading::rightward(static_cast<std::int64_t>(first));
   const Reading text = diagonal.text_from(query.from);
-  if (text.from < 0 || text.from >= static_cast<std::int64_t>(input.index.strand_length)) return false;
+  if (text.from < 0 || text.from >= static_cast<std::int64_t>(input.index.strand_length))
+    return false;
   for (std::uint32_t done = 0; done < size; done += 32) {
     const std::uint32_t differences =
         query.ahead(input.batch.symbols, done).differences(text.ahead(input.index.text, done));
@@ -97,13 +98,15 @@ Diagonals trace_diagonals(Executor& executor, const SearchInput& input, const Bu
   Diagonal* const diagonals = buffers.diagonals.data;
   std::uint32_t* const reach = buffers.reach.data;
   executor.template scan<Latest>(
-      count, [=] HAYSTACK_HD(std::uint64_t t) { return Latest::of(t, found[t].id != Diagonal::none); },
+      count,
+      [=] HAYSTACK_HD(std::uint64_t t) { return Latest::of(t, found[t].id != Diagonal::none); },
       [=] HAYSTACK_HD(std::uint64_t t, Latest before, Latest own) {
         diagonals[t] = found[(before + own).index];
       });
   executor.for_each(count, [=] HAYSTACK_HD(std::uint64_t t) {
     if (found[t].id != Diagonal::none || diagonals[t].id == Diagonal::none) return;
-    const bool holds = kinds[t] == Tile::covered && tile_matches(input, t * size, size, diagonals[t]);
+    const bool holds =
+        kinds[t] == Tile::covered && tile_matches(input, t * size, size, diagonals[t]);
     if (!holds) diagonals[t] = {Diagonal::none};
   });
   // From the last tile backward, which has no diagonal.

@@ -38,14 +38,17 @@ void search_chunk(Executor& executor, const IndexParts& index, const ChunkView& 
   const bool exact = acts_as_exact(input.rules[0], packed.has_ambiguity);
 
   const auto write = [&]<class Walk>(SecondSearch<Walk> again, const SeedList& list) {
-    const Stacks stacks(executor, request.max_hits != 0 ? list.count * again.plan.tasks() : 0, again.input);
+    const Stacks stacks(executor, request.max_hits != 0 ? list.count * again.plan.tasks() : 0,
+                        again.input);
     again.lanes = stacks.lanes;
     write_pages(executor, again, request, list, chunk.first_query, sink);
   };
   const auto write_matches = [&](const SeedList& list) {
     std::optional<UploadedScheme> uploaded;
-    if (!exact || request.mismatches != 0) uploaded.emplace(executor, request.mismatches, list.count);
-    write(SecondSearch<PatternWalk>{input, uploaded ? uploaded->scheme : Scheme{}, 0, nullptr}, list);
+    if (!exact || request.mismatches != 0)
+      uploaded.emplace(executor, request.mismatches, list.count);
+    write(SecondSearch<PatternWalk>{input, uploaded ? uploaded->scheme : Scheme{}, 0, nullptr},
+          list);
   };
 
   const Demand demand{request.min_length, request.min_occurrences};

@@ -56,7 +56,8 @@ struct alignas(16) Seed {
   Span hits;
 };
 
-/// Seeds in order. The first query may have had some in the list before, and the last may have more.
+/// Seeds in order. The first query may have had some in the list before, and the last may have
+/// more.
 struct SeedList {
   const Seed* seeds;
   std::uint64_t count;

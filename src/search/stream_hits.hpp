@@ -65,12 +65,16 @@ void stream_hits(Executor& executor, SecondSearch<Walk> again, const HitWindow& 
       const HitWindow window{whole.seeds, whole.first_hits, 1, whole.first + done,
                              std::min(limit, whole.count - done)};
       find_places(executor, again, window, arrays);
-      executor.for_each(window.count, [=] HAYSTACK_HD(std::uint64_t i) { map.mark(arrays.keys[i]); });
+      executor.for_each(window.count,
+                        [=] HAYSTACK_HD(std::uint64_t i) { map.mark(arrays.keys[i]); });
     }
     const auto marks = executor.template scan<std::uint64_t>(
         words + 1,
-        [=] HAYSTACK_HD(std::uint64_t w) { return std::uint64_t{w < words ? popcount(map.marked(w)) : 0}; },
-        [=] HAYSTACK_HD(std::uint64_t w, std::uint64_t before, std::uint64_t) { offsets[w] = before; });
+        [=] HAYSTACK_HD(std::uint64_t w) {
+          return std::uint64_t{w < words ? popcount(map.marked(w)) : 0};
+        },
+        [=]
+        HAYSTACK_HD(std::uint64_t w, std::uint64_t before, std::uint64_t) { offsets[w] = before; });
     for (std::uint64_t done = 0; done < marks; done += limit) {
       const std::uint64_t count = std::min(limit, marks - done);
       executor.for_each(count, [=] HAYSTACK_HD(std::uint64_t i) {

@@ -24,7 +24,8 @@ class TreeWalk {
     stack_ = input.stacks + lane * input.stack_height;
     height_ = 0;
     const Bases bases = reading.ahead(input.batch.symbols, 0);
-    const unsigned literal = trailing_zeros(bases.outside(input.rule(reading.mirrored).literal_bases));
+    const unsigned literal =
+        trailing_zeros(bases.outside(input.rule(reading.mirrored).literal_bases));
     const unsigned skip = lesser(lesser(input.index.bwt[0].kmers.depth, literal), limit);
     const Bases back = reading.reversed(skip).ahead(input.batch.symbols, 0);
     const RowPair slots{KmerTable::slot(bases.low, bases.high, skip),
@@ -43,7 +44,8 @@ class TreeWalk {
     Rows rows{}, opposite{};
     const bool listed = node.depth != 0 && bwt[0].kmers.read(node.rows.row, rows) &&
                         bwt[1].kmers.read(node.rows.opposite_row, opposite) && rows.size() != 0;
-    node.rows = listed ? RowPair{rows.begin, opposite.begin, rows.size()} : RowPair{0, 0, bwt->rows};
+    node.rows =
+        listed ? RowPair{rows.begin, opposite.begin, rows.size()} : RowPair{0, 0, bwt->rows};
     node.depth = listed ? node.depth : 0;
     node.untried = all_symbols;
   }

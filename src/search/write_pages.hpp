@@ -21,10 +21,12 @@ struct PageCut {
 HAYSTACK_HD inline PageCut cut_page(const SeedList& list, const std::uint64_t* first_hits,
                                     std::uint64_t first, std::uint64_t max_seeds,
                                     std::uint64_t max_hits) {
-  const auto first_hit = [=](std::uint64_t seed) { return first_hits != nullptr ? first_hits[seed] : 0; };
-  const std::uint64_t fitting = first_where(lesser(max_seeds, list.count - first), [&](std::uint64_t i) {
-    return first_hit(first + i + 1) - first_hit(first) > max_hits;
-  });
+  const auto first_hit = [=](std::uint64_t seed) {
+    return first_hits != nullptr ? first_hits[seed] : 0;
+  };
+  const std::uint64_t fitting = first_where(
+      lesser(max_seeds, list.count - first),
+      [&](std::uint64_t i) { return first_hit(first + i + 1) - first_hit(first) > max_hits; });
   const std::uint64_t end = first + greater(fitting, std::uint64_t{1});
   PageCut cut{first, end, first_hit(first), first_hit(end), list.first_query, list.last_query};
   if (first > 0) cut.first_query = list.seeds[first].query;
@@ -59,8 +61,8 @@ void write_page(Executor& executor, const SearchInput& input, const SeedList& li
   page.match_offsets = {match_offsets, queries + 1};
   page.matches = {matches, count};
 
-  const bool ends_list = cut.end_seed == list.count &&
-                         page.earlier_hits + hit_count == cut.end_hit - cut.first_hit;
+  const bool ends_list =
+      cut.end_seed == list.count && page.earlier_hits + hit_count == cut.end_hit - cut.first_hit;
   if (first_hits == nullptr) return sink(page, ends_list && list.ends_batch);
   const auto hit_offset_buffer = executor.template scratch<std::uint64_t>(count + 1);
   const auto hit_buffer = executor.template scratch<Hit>(hit_count);
@@ -90,8 +92,12 @@ void write_pages(Executor& executor, const SecondSearch<Walk>& again, const Requ
   std::uint64_t* const first_hits = hit_numbers.data;
   const auto all_hits_kept = executor.template scan<std::uint64_t>(
       hit_numbers.size,
-      [=] HAYSTACK_HD(std::uint64_t i) { return i < list.count ? lesser(list.seeds[i].hits.count, cap) : 0; },
-      [=] HAYSTACK_HD(std::uint64_t i, std::uint64_t before, std::uint64_t) { first_hits[i] = before; });
+      [=] HAYSTACK_HD(std::uint64_t i) {
+        return i < list.count ? lesser(list.seeds[i].hits.count, cap) : 0;
+      },
+      [=] HAYSTACK_HD(std::uint64_t i, std::uint64_t before, std::uint64_t) {
+        first_hits[i] = before;
+      });
 
   const auto cut_buffer = executor.template scratch<PageCut>(1);
   PageCut* const next_cut = cut_buffer.data;
@@ -113,7 +119,8 @@ void write_pages(Executor& executor, const SecondSearch<Walk>& again, const Requ
     const std::uint64_t seeds = cut.end_seed - first, hits = cut.end_hit - cut.first_hit;
     if (hits == 0) {
       write(nullptr, 0);
-    } else if (const HitWindow window{list.seeds + first, first_hits + first, seeds, cut.first_hit, hits};
+    } else if (const HitWindow window{list.seeds + first, first_hits + first, seeds, cut.first_hit,
+                                      hits};
                hits > limits.hits) {
       // Queries without seeds go with the first of these pages or with the last.
       const std::uint32_t query = executor.read(window.seeds).query, last_query = cut.last_query;
