@@ -10,3 +10,36 @@ target_compile_definitions(haystack_doctest PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASS
 add_library(haystack_test_main STATIC support/main.cpp)
 haystack_compile_options(haystack_test_main)
 target_link_libraries(haystack_test_main PUBLIC haystack_doctest)
+
+# The oracle, the generators, and a main that takes --backend=cuda.
+add_library(haystack_test_support STATIC
+  support/harness.cpp support/oracle.cpp support/random.cpp support/scenario.cpp)
+haystack_compile_options(haystack_test_support)
+target_link_libraries(haystack_test_support PUBLIC haystack_doctest)
+
+# A test that ends with status 77 lacks a GPU or a peer, and shows as skipped.
+function(haystack_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
+
+file(GLOB contract_sources CONFIGURE_DEPENDS contract/*.cpp)
+add_executable(contract_tests ${contract_sources})
+haystack_compile_options(contract_tests)
+target_link_libraries(contract_tests PRIVATE haystack_test_support)
+haystack_add_test(contract_cpu contract_tests)
+haystack_add_test(contract_cuda contract_tests --backend=cuda)
+
+find_library(DIVSUFSORT_LIBRARY divsufsort)
+if(DIVSUFSORT_LIBRARY)
+  target_link_libraries(contract_tests PRIVATE ${DIVSUFSORT_LIBRARY})
+endif()
+target_compile_definitions(contract_tests PRIVATE
+  HAYSTACK_HAS_DIVSUFSORT=$<BOOL:${DIVSUFSORT_LIBRARY}>)
+
+if(haystack_with_cuda)
+  add_executable(device_tests cuda/own_kernels.cu cuda/searches.cpp)
+  haystack_compile_options(device_tests)
+  target_link_libraries(device_tests PRIVATE haystack_test_support)
+  haystack_add_test(device_api device_tests --backend=cuda)
+endif()
