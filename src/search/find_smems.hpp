@@ -80,8 +80,8 @@ struct SmemSearch {
       rightward = length >= demand.length;
     } else if (state.phase == Phase::rightward) {
       if (length >= demand.length && first >= state.piece_start) {
-        pool.append({state.query, first, first + length, 0, state.extender.span()}, state.chain,
-                    state.slot);
+        const Span hits = state.extender.span();
+        pool.append(Seed{state.query, first, first + length, 0, hits}, state.chain, state.slot);
       }
       ++first;
       needed = greater(needed, length);
