@@ -1,4 +1,5 @@
 #include <haystack/cuda/device_index.hpp>
+#include <haystack/system.hpp>
 
 #include "api/access.hpp"
 #include "backend/choose.hpp"
