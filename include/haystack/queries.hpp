@@ -12,7 +12,7 @@
 
 namespace haystack {
 
-/// `ascii` is letters as `encode` reads them; `codes` is one `Symbol` a byte.
+/// `ascii` is letters as `encode` reads them; `codes` is one `Symbol` a byte, from 1 to 15.
 enum class Encoding : std::uint8_t { ascii, codes };
 
 /// A flat batch that owns nothing: query i is bytes `offsets[i]` to `offsets[i + 1]` of `symbols`.

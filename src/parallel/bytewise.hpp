@@ -35,9 +35,7 @@ HAYSTACK_HD HAYSTACK_COLD inline PackedBytes pack_any_bytes(const char* bytes, u
   for (unsigned i = first; i < last; ++i) {
     const char byte = bytes[i - first];
     const Symbol code = encoding == Encoding::ascii ? encode(byte) : static_cast<Symbol>(byte);
-    const bool valid =
-        encoding == Encoding::ascii ? code != symbol::separator : code < symbol_count;
-    if (!valid) packed.invalid |= 1U << i;
+    if (code == symbol::separator || code >= symbol_count) packed.invalid |= 1U << i;
     packed.word.set(i, code);
   }
   return packed;
