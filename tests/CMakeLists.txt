@@ -33,6 +33,9 @@ haystack_add_test(contract_cuda contract_tests --backend=cuda)
 find_library(DIVSUFSORT_LIBRARY divsufsort)
 if(DIVSUFSORT_LIBRARY)
   target_link_libraries(contract_tests PRIVATE ${DIVSUFSORT_LIBRARY})
+  # With a copy beside it, the program can be built on one node and run on another.
+  file(COPY ${DIVSUFSORT_LIBRARY} DESTINATION . FOLLOW_SYMLINK_CHAIN)
+  set_target_properties(contract_tests PROPERTIES BUILD_RPATH $ORIGIN)
 endif()
 target_compile_definitions(contract_tests PRIVATE
   HAYSTACK_HAS_DIVSUFSORT=$<BOOL:${DIVSUFSORT_LIBRARY}>)

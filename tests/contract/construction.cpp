@@ -94,7 +94,7 @@ TEST_CASE("hard texts are indexed rightly in many ranges") {
   const std::uint64_t bases = 1000 + scaled(16'000);
   std::vector<NamedGenome> genomes = hard_genomes(bases);
   genomes.push_back({"empty sequences", Strings(bases / 4)});
-  genomes.back().sequences[bases / 8] = "A";
+  genomes.back().sequences[bases / 8].push_back('A');
   Random random(1);
   for (const NamedGenome& genome : genomes) {
     INFO(genome.name);
