@@ -16,7 +16,6 @@ namespace haystack::detail {
 namespace {
 
 constexpr std::string_view magic = "\x89HAY\r\n\x1a\n";
-constexpr std::uint32_t format_version = 1;
 constexpr std::uint64_t alignment = 64;
 
 struct Header {

@@ -13,6 +13,8 @@
 
 namespace haystack::detail {
 
+inline constexpr std::uint32_t format_version = 1;
+
 std::uint64_t file_bytes(const IndexShape& shape);
 
 IndexArrays map_index(const std::filesystem::path& path, const OpenOptions& options);

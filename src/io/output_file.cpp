@@ -32,7 +32,7 @@ fs::path follow_links(fs::path path) {
 
 }  // namespace
 
-File OutputFile::open(const fs::path& path) {
+File OutputFile::open(const fs::path& path, const Announce& announce) {
   if (path == "-") return {fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "standard output"};
 
   struct stat old{};
@@ -49,6 +49,7 @@ File OutputFile::open(const fs::path& path) {
   std::random_device random;
   const std::uint64_t number = std::uniform_int_distribution<std::uint64_t>()(random);
   temporary_ = folder_of(target_) / (".haystack-" + std::to_string(number) + ".tmp");
+  if (announce) announce(temporary_);
   const mode_t mode = exists ? old.st_mode & 0777 : 0666;
   const int descriptor = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor < 0) throw_file_error("create", path.native());

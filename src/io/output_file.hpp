@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 #include "io/file.hpp"
@@ -11,8 +12,12 @@ namespace haystack::detail {
 /// folder, synced and renamed. Pipes, devices and "-", standard output, are written directly.
 class OutputFile {
  public:
+  using Announce = std::function<void(const std::filesystem::path& temporary)>;
+
   /// A symbolic link is followed, and a file that is replaced passes on its permissions.
-  explicit OutputFile(const std::filesystem::path& path) : file_(open(path)) {}
+  /// `announce` learns the temporary name before that file exists, so no signal comes between.
+  explicit OutputFile(const std::filesystem::path& path, const Announce& announce = {})
+      : file_(open(path, announce)) {}
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   /// Removes the temporary file unless `commit` succeeded.
@@ -21,11 +26,8 @@ class OutputFile {
   void write(std::string_view bytes) const { file_.write(bytes); }
   void commit();
 
-  /// Empty if there is none.
-  const std::filesystem::path& temporary() const { return temporary_; }
-
  private:
-  File open(const std::filesystem::path& path);
+  File open(const std::filesystem::path& path, const Announce& announce);
 
   std::filesystem::path target_, temporary_;
   File file_;
