@@ -91,7 +91,7 @@ class Searcher::State {
       const detail::Station station(
           detail::cuda_processor(device, resources_.max_gpu_memory, tuning_), threads_);
       detail::IndexArrays arrays =
-          upload(station, detail::Access::arrays_of(index_), resources_.on_progress);
+          upload_to_search(station, detail::Access::arrays_of(index_), resources_.on_progress);
       const std::uint64_t share = station.processor.memory->available() / 4;
       streams = std::clamp<std::uint64_t>(share / (engine_bytes / 8), 1, streams);
       copies[device] = std::make_shared<ResidentIndex>(

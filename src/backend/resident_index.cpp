@@ -40,7 +40,17 @@ TableChoice choose_tables(const IndexShape& shape, const Tuning& tuning, std::ui
   return choice(depth, suffix_array);
 }
 
+void require_room_to_search(const Processor& processor, std::uint64_t index_bytes) {
+  processor.memory->require(index_bytes + 2 * min_engine_bytes, "searching this index");
+}
+
 }  // namespace
+
+IndexArrays upload_to_search(const Station& station, const IndexArrays& host,
+                             const StageReport::Callback& on_progress) {
+  require_room_to_search(station.processor, host.bytes());
+  return upload(station, host, on_progress);
+}
 
 ResidentIndex::ResidentIndex(Processor processor, IndexArrays arrays, const Plan& plan)
     : processor_(std::move(processor)),
@@ -48,7 +58,7 @@ ResidentIndex::ResidentIndex(Processor processor, IndexArrays arrays, const Plan
       plan_(plan),
       spare_bytes_(processor_.memory->available()),
       tables_(std::make_shared<Tables>(Tables{arrays_.parts(), {}, {}})) {
-  processor_.memory->require(2 * min_engine_bytes, "searching this index");
+  require_room_to_search(processor_, 0);
 }
 
 std::shared_ptr<const ResidentIndex::Tables> ResidentIndex::tables() const {

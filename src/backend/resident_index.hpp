@@ -66,4 +66,8 @@ class ResidentIndex {
   std::vector<std::unique_ptr<Engine>> idle_;
 };
 
+/// As `upload` to a device, but refuses at once unless a search will fit beside the index.
+IndexArrays upload_to_search(const Station& station, const IndexArrays& host,
+                             const StageReport::Callback& on_progress);
+
 }  // namespace haystack::detail

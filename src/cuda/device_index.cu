@@ -118,9 +118,9 @@ struct DeviceIndex::State {
 DeviceIndex::DeviceIndex(const Index& index, const DeviceOptions& options) {
   const int device = detail::device_of(options);
   const detail::Station station = detail::station_on(device, options);
-  state_ = std::make_shared<State>(device, station.processor,
-                                   upload(station, Access::arrays_of(index), options.on_progress),
-                                   options);
+  state_ = std::make_shared<State>(
+      device, station.processor,
+      upload_to_search(station, Access::arrays_of(index), options.on_progress), options);
 }
 
 DeviceIndex DeviceIndex::build(Reference reference, const BuildOptions& build_options,
