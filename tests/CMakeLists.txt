@@ -46,3 +46,16 @@ if(haystack_with_cuda)
   target_link_libraries(device_tests PRIVATE haystack_test_support)
   haystack_add_test(device_api device_tests --backend=cuda)
 endif()
+
+file(GLOB io_sources CONFIGURE_DEPENDS io/*.cpp)
+add_executable(io_tests ${io_sources})
+haystack_compile_options(io_tests)
+target_link_libraries(io_tests PRIVATE haystack_test_main)
+haystack_add_test(io io_tests)
+
+# Every other folder of tests describes itself.
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
