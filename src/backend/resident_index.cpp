@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <exception>
 
 namespace haystack::detail {
 namespace {
@@ -121,7 +120,8 @@ ResidentIndex::Lease::Lease(ResidentIndex& owner)
 
 ResidentIndex::Lease::~Lease() {
   try {
-    if (std::uncaught_exceptions() != 0) engine_->finish();
+    // A search that failed or was cancelled may have left work on this thread's stream.
+    engine_->finish();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): an earlier error is on its way.
   }
   const std::scoped_lock lock(owner_.mutex_);
