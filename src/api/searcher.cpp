@@ -38,11 +38,11 @@ class Searcher::State {
   }
 
   Results collect(const QueryView& queries, const Request& request) {
-    return collect_on(crew_for(queries, request), queries, request);
+    return collect_on(crew_for(queries, request), queries, request, *result_memory_);
   }
 
   void page(const QueryView& queries, const Request& request, const PageHandler& handler) {
-    page_on(crew_for(queries, request), queries, request, handler);
+    page_on(crew_for(queries, request), queries, request, *result_memory_, handler);
   }
 
   void prepare(std::uint64_t work) {
@@ -57,7 +57,7 @@ class Searcher::State {
 
  private:
   static constexpr std::uint64_t engine_bytes = std::uint64_t{1} << 30;
-  static constexpr unsigned max_streams = 12;
+  static constexpr unsigned max_streams = 16;
 
   void adapt(std::uint64_t work) {
     // A thread searches a symbol in about the time that 64 bytes take to upload, and starting
@@ -112,6 +112,7 @@ class Searcher::State {
   bool undecided_;
   std::uint64_t seen_ = 0;
   Crew crew_;
+  std::shared_ptr<detail::Memory> result_memory_ = detail::Memory::recycling_host();
 };
 
 Searcher detail::Access::searcher(const Index& index, const Resources& resources,

@@ -23,21 +23,21 @@ void copy_offsets(Workspace& source, std::span<const std::uint64_t> offsets, std
 
 }  // namespace
 
-Page copy_page(Workspace& source, const Page& page) {
-  const std::shared_ptr<Memory> memory = Memory::host();
+Page copy_page(Workspace& source, const Page& page, Memory& memory) {
   const auto arrays = std::make_shared<ResultArrays>();
   Page copy = page;
-  copy.match_offsets = copy_span(source, page.match_offsets, *memory, arrays->match_offsets);
-  copy.matches = copy_span(source, page.matches, *memory, arrays->matches);
-  copy.hit_offsets = copy_span(source, page.hit_offsets, *memory, arrays->hit_offsets);
-  copy.hits = copy_span(source, page.hits, *memory, arrays->hits);
+  copy.match_offsets = copy_span(source, page.match_offsets, memory, arrays->match_offsets);
+  copy.matches = copy_span(source, page.matches, memory, arrays->matches);
+  copy.hit_offsets = copy_span(source, page.hit_offsets, memory, arrays->hit_offsets);
+  copy.hits = copy_span(source, page.hits, memory, arrays->hits);
   copy.owner = arrays;
   return copy;
 }
 
-HostResults::HostResults(std::uint64_t queries, bool with_hits) : with_hits_(with_hits) {
-  arrays_.match_offsets = memory_->allocate<std::uint64_t>(queries + 1);
-  arrays_.hit_offsets = memory_->allocate<std::uint64_t>(1);
+HostResults::HostResults(std::uint64_t queries, bool with_hits, Memory& memory)
+    : memory_(memory), with_hits_(with_hits) {
+  arrays_.match_offsets = memory_.allocate<std::uint64_t>(queries + 1);
+  arrays_.hit_offsets = memory_.allocate<std::uint64_t>(1);
   arrays_.match_offsets.data[0] = arrays_.hit_offsets.data[0] = 0;
 }
 
@@ -50,7 +50,7 @@ void HostResults::grow(Buffer<T>& buffer, std::uint64_t filled, std::uint64_t si
   const std::uint64_t guess =
       std::min(static_cast<std::uint64_t>(static_cast<double>(size) * growth),
                size + (std::uint64_t{4} << 30) / sizeof(T));
-  const Buffer<T> larger = memory_->allocate<T>(std::max(guess, buffer.size + buffer.size / 2));
+  const Buffer<T> larger = memory_.allocate<T>(std::max(guess, buffer.size + buffer.size / 2));
   const std::scoped_lock lock(moving_);
   std::copy_n(buffer.data, filled, larger.data);
   buffer = larger;

@@ -16,12 +16,12 @@ struct ResultArrays {
   Buffer<Hit> hits;
 };
 
-Page copy_page(Workspace& source, const Page& page);
+Page copy_page(Workspace& source, const Page& page, Memory& memory);
 
 /// Joins the pages of a batch. Room is made for them in order, but they may be copied at once.
 class HostResults {
  public:
-  HostResults(std::uint64_t queries, bool with_hits);
+  HostResults(std::uint64_t queries, bool with_hits, Memory& memory);
 
   PagePlace make_room(const Page& page);
   void copy(Workspace& source, const Page& page, const PagePlace& place);
@@ -31,7 +31,7 @@ class HostResults {
   template <class T>
   void grow(Buffer<T>& buffer, std::uint64_t filled, std::uint64_t size, double fraction_done);
 
-  std::shared_ptr<Memory> memory_ = Memory::host();
+  Memory& memory_;
   std::shared_mutex moving_;
   ResultArrays arrays_;
   PageTotals totals_;

@@ -132,8 +132,9 @@ std::vector<std::uint64_t> count_on(const Crew& crew, QueryView queries, const R
   return counts;
 }
 
-Results collect_on(const Crew& crew, QueryView queries, const Request& request) {
-  HostResults results(queries.size, request.max_hits != 0);
+Results collect_on(const Crew& crew, QueryView queries, const Request& request,
+                   Memory& result_memory) {
+  HostResults results(queries.size, request.max_hits != 0, result_memory);
   ChunkQueue(queries, [&](const auto& lease, const ChunkView& chunk, const auto& turn) {
     lease.engine().search(lease.index(), chunk, request, [&](const Page& page, bool last) {
       turn.await();
@@ -145,11 +146,11 @@ Results collect_on(const Crew& crew, QueryView queries, const Request& request) 
   return results.take();
 }
 
-void page_on(const Crew& crew, QueryView queries, const Request& request,
+void page_on(const Crew& crew, QueryView queries, const Request& request, Memory& result_memory,
              const PageHandler& handler) {
   ChunkQueue(queries, [&](const auto& lease, const ChunkView& chunk, const auto& turn) {
     lease.engine().search(lease.index(), chunk, request, [&](const Page& page, bool) {
-      const Page copy = copy_page(lease.engine(), page);
+      const Page copy = copy_page(lease.engine(), page, result_memory);
       turn.await();
       handler(copy);
     });

@@ -15,8 +15,9 @@ namespace haystack::detail {
 using Crew = std::vector<std::shared_ptr<ResidentIndex>>;
 
 std::vector<std::uint64_t> count_on(const Crew& crew, QueryView queries, const Request& request);
-Results collect_on(const Crew& crew, QueryView queries, const Request& request);
-void page_on(const Crew& crew, QueryView queries, const Request& request,
+Results collect_on(const Crew& crew, QueryView queries, const Request& request,
+                   Memory& result_memory);
+void page_on(const Crew& crew, QueryView queries, const Request& request, Memory& result_memory,
              const PageHandler& handler);
 
 }  // namespace haystack::detail

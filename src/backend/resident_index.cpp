@@ -60,6 +60,15 @@ ResidentIndex::ResidentIndex(Processor processor, IndexArrays arrays, const Plan
   require_room_to_search(processor_, 0);
 }
 
+ResidentIndex::~ResidentIndex() {
+  try {
+    // Otherwise a thread that has used no device would start the first one to free the engines.
+    const auto entered = processor_.enter();
+    idle_.clear();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the device failed, or the process ends.
+  }
+}
+
 std::shared_ptr<const ResidentIndex::Tables> ResidentIndex::tables() const {
   const std::scoped_lock lock(mutex_);
   return tables_;

@@ -45,6 +45,9 @@ class ResidentIndex {
 
   /// `arrays` are in the processor's memory.
   ResidentIndex(Processor processor, IndexArrays arrays, const Plan& plan);
+  ResidentIndex(const ResidentIndex&) = delete;
+  ResidentIndex& operator=(const ResidentIndex&) = delete;
+  ~ResidentIndex();
 
   /// Derives the tables that fit, and that a search of `work` query symbols would repay.
   void derive_tables(std::uint64_t work, const StageReport::Callback& on_progress);

@@ -32,11 +32,16 @@ struct PackedBytes {
 HAYSTACK_HD HAYSTACK_COLD inline PackedBytes pack_any_bytes(const char* bytes, unsigned first,
                                                             unsigned last, Encoding encoding) {
   PackedBytes packed{SymbolWord::separators(), 0};
-  for (unsigned i = first; i < last; ++i) {
+  // A run at a time, since N comes by the megabase.
+  for (unsigned i = first, end = first; i < last; i = end) {
     const char byte = bytes[i - first];
+    while (end < last && bytes[end - first] == byte) ++end;
+    const auto run = static_cast<std::uint32_t>(low_bits(end) - low_bits(i));
     const Symbol code = encoding == Encoding::ascii ? encode(byte) : static_cast<Symbol>(byte);
-    if (code == symbol::separator || code >= symbol_count) packed.invalid |= 1U << i;
-    packed.word.set(i, code);
+    if (code == symbol::separator || code >= symbol_count) packed.invalid |= run;
+    for (unsigned p = 0; p < 4; ++p) {
+      packed.word.plane[p] &= ~run | (0 - (to_nibble(code) >> p & 1));
+    }
   }
   return packed;
 }

@@ -15,7 +15,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <haystack/core/packed.hpp>
 #include <haystack/options.hpp>
@@ -116,9 +115,7 @@ class Workspace {
       const bool suits = is_free(block) && block.size >= bytes;
       if (suits && (best == nullptr || block.size < best->size)) best = &block;
     }
-    // Rounding up lets a slightly larger batch use the same block.
-    const std::uint64_t step = std::max<std::uint64_t>(std::bit_floor(bytes) / 4, 256);
-    const std::uint64_t rounded = (bytes / step + 1) * step;
+    const std::uint64_t rounded = size_class(bytes);
     const bool tight = rounded > memory_->available() || held + rounded > allowance_;
     if (best != nullptr && (!tight || best->size <= 2 * rounded)) return *best;
     if (tight) release_scratch();

@@ -3,7 +3,9 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
+#include <deque>
 #include <haystack/core/portable.hpp>
 
 namespace haystack::detail {
@@ -31,12 +33,61 @@ void release_host(void* block, std::size_t bytes) {
   }
 }
 
+/// Its `Memory` makes one call at a time.
+class Recycler {
+ public:
+  Recycler() = default;
+  Recycler(const Recycler&) = delete;
+  Recycler& operator=(const Recycler&) = delete;
+  ~Recycler() { release_oldest(unlimited); }
+
+  void* allocate(std::size_t bytes) {
+    if (bytes < huge_page) return allocate_host(bytes);
+    const auto kept = std::ranges::find(kept_, size_class(bytes), &Block::bytes);
+    if (kept == kept_.end()) {
+      release_oldest(size_class(bytes));
+      return allocate_host(size_class(bytes));
+    }
+    void* const address = kept->address;
+    kept_.erase(kept);
+    return address;
+  }
+
+  void release(void* address, std::size_t bytes) {
+    if (bytes < huge_page) return release_host(address, bytes);
+    kept_.push_back({address, size_class(bytes)});
+  }
+
+ private:
+  struct Block {
+    void* address;
+    std::uint64_t bytes;
+  };
+
+  void release_oldest(std::uint64_t bytes) {
+    for (std::uint64_t released = 0; released < bytes && !kept_.empty(); kept_.pop_front()) {
+      release_host(kept_.front().address, kept_.front().bytes);
+      released += kept_.front().bytes;
+    }
+  }
+
+  std::deque<Block> kept_;
+};
+
 std::string name_of(MemorySpace space) { return space == MemorySpace::host ? "host" : "device"; }
 
 }  // namespace
 
 std::shared_ptr<Memory> Memory::host(std::uint64_t limit) {
   return std::make_shared<Memory>(MemorySpace::host, limit, Source{allocate_host, release_host});
+}
+
+std::shared_ptr<Memory> Memory::recycling_host() {
+  const auto recycler = std::make_shared<Recycler>();
+  return std::make_shared<Memory>(
+      MemorySpace::host, unlimited,
+      Source{[=](std::size_t bytes) { return recycler->allocate(bytes); },
+             [=](void* block, std::size_t bytes) { recycler->release(block, bytes); }});
 }
 
 void Memory::require(std::uint64_t bytes, const std::string& purpose) const {
@@ -86,6 +137,11 @@ std::uint64_t Memory::peak() const {
 void Memory::reset_peak() {
   const std::scoped_lock lock(mutex_);
   peak_ = used_;
+}
+
+std::uint64_t size_class(std::uint64_t bytes) {
+  const std::uint64_t step = std::max<std::uint64_t>(std::bit_floor(bytes) / 4, 256);
+  return (bytes / step + 1) * step;
 }
 
 std::string format_size(std::uint64_t bytes) {

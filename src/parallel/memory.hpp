@@ -35,6 +35,9 @@ class Memory : public std::enable_shared_from_this<Memory> {
 
   /// Large blocks get huge pages, which random reads need.
   static std::shared_ptr<Memory> host(std::uint64_t limit = unlimited);
+  /// The same, but freed blocks are used again, since fresh pages cost more than filling them.
+  /// It never holds more than was once in use at the same time.
+  static std::shared_ptr<Memory> recycling_host();
 
   template <class T>
   Buffer<T> allocate(std::uint64_t size) {
@@ -62,6 +65,9 @@ class Memory : public std::enable_shared_from_this<Memory> {
   mutable std::recursive_mutex mutex_;
   std::uint64_t used_ = 0, peak_ = 0;
 };
+
+/// A little more than `bytes`, so that a slightly larger request can use the same block.
+std::uint64_t size_class(std::uint64_t bytes);
 
 /// As "800M" or "11.3G", rounded up, so that it can be given back as a budget.
 std::string format_size(std::uint64_t bytes);

@@ -29,9 +29,10 @@ TEST_CASE("chunks that are searched at once come out in order") {
     const Crew crew = copying_crew(build(scenario.genome, scenario.options), tuning);
     const Batch batch(scenario.queries, Encoding::ascii, random.below(9));
     const Request request(scenario.question.mem());
-    scenario.check(answers_of(collect_on(crew, batch.view(), request)));
+    scenario.check(answers_of(collect_on(crew, batch.view(), request, *Memory::recycling_host())));
     Answers paged;
-    page_on(crew, batch.view(), request, [&](const Page& page) { join_page(page, paged); });
+    page_on(crew, batch.view(), request, *Memory::recycling_host(),
+            [&](const Page& page) { join_page(page, paged); });
     scenario.check(paged);
   }
 }
@@ -43,7 +44,7 @@ TEST_CASE("of the errors in chunks that are searched at once, the first is throw
   const Batch batch(queries);
   Answers paged;
   const auto error = error_from<InputError>([&] {
-    page_on(crew, batch.view(), Request(LocateOptions{}),
+    page_on(crew, batch.view(), Request(LocateOptions{}), *Memory::host(),
             [&](const Page& page) { join_page(page, paged); });
   });
   CHECK(std::string_view(error.what()).starts_with("query 20, position 1:"));

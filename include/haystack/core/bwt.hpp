@@ -90,6 +90,20 @@ struct KmerTable {
   }
 };
 
+/// No member of `Bwt`: a kernel that passed on its address would copy all of it to each stack.
+HAYSTACK_HD HAYSTACK_COLD inline std::uint64_t lf_rare_in(const Superblock* superblock,
+                                                          const BlockLinks* links,
+                                                          const RankBlock* block,
+                                                          const RareBlock* rare_blocks,
+                                                          unsigned within, unsigned nibble) {
+  const std::uint64_t index = superblock->rare_blocks + links->rare_blocks;
+  // Past a superblock's last rare block, the next superblock has the totals.
+  if (index == superblock[1].rare_blocks) return superblock[1].rare_rows[nibble - 4];
+  const RareBlock& rare = rare_blocks[index];
+  return superblock->rare_rows[nibble - 4] + rare.before[nibble - 4] +
+         popcount(rare.rows_of(nibble) & low_bits(block->has_rare() ? within : 0));
+}
+
 struct Bwt {
   const RankBlock* blocks;
   const std::uint64_t* base_rows;  ///< Per superblock and base: `lf` at its first row.
@@ -128,16 +142,9 @@ struct Bwt {
     return base_rows[row / superblock_rows * 4 + base] + (block.before(base) + popcount(earlier));
   }
 
-  HAYSTACK_HD HAYSTACK_COLD std::uint64_t lf_rare(std::uint64_t row, Symbol code) const {
-    const unsigned nibble = to_nibble(code);
-    const Superblock* superblock = superblocks + row / superblock_rows;
-    const std::uint64_t index = rare_index(row);
-    // Past a superblock's last rare block, the next superblock has the totals.
-    if (index == superblock[1].rare_blocks) return superblock[1].rare_rows[nibble - 4];
-    const RareBlock& rare = rare_blocks[index];
-    const unsigned within = blocks[row / block_rows].has_rare() ? row % block_rows : 0;
-    return superblock->rare_rows[nibble - 4] + rare.before[nibble - 4] +
-           popcount(rare.rows_of(nibble) & low_bits(within));
+  HAYSTACK_HD std::uint64_t lf_rare(std::uint64_t row, Symbol code) const {
+    return lf_rare_in(superblocks + row / superblock_rows, links + row / block_rows,
+                      blocks + row / block_rows, rare_blocks, row % block_rows, to_nibble(code));
   }
 
   /// The number of symbols less than `code`, plus the occurrences of `code` before `row`.
