@@ -143,6 +143,7 @@ std::vector<Hit> Index::locate(std::string_view query, const LocateOptions& opti
   const std::array<std::uint64_t, 2> offsets{0, query.size()};
   std::vector<Hit> hits;
   page_on(data_->calling_thread(), {query.data(), offsets.data(), 1}, detail::Request(options),
+          *detail::Memory::host(),
           [&](const Page& page) { hits.insert(hits.end(), page.hits.begin(), page.hits.end()); });
   return hits;
 }
