@@ -17,14 +17,27 @@ if(NOT HAYSTACK_CUDA STREQUAL "OFF")
 endif()
 
 if(haystack_with_cuda)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code for the A100 and the H100; the driver compiles the PTX for any other card.
-    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90-real)
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
+    enable_language(CUDA)
+  else()
+    # Machine code for each data-centre card that the toolkit knows, from the V100 or the T4 to the
+    # B200, and PTX for later ones. Some value must come first, or CMake caches its own.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real)
+    enable_language(CUDA)
+    if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
+      list(PREPEND CMAKE_CUDA_ARCHITECTURES 70-real)
+    endif()
+    if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.8)
+      list(APPEND CMAKE_CUDA_ARCHITECTURES 90)
+    else()
+      list(APPEND CMAKE_CUDA_ARCHITECTURES 90-real 100)
+    endif()
   endif()
-  enable_language(CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
+  message(STATUS "haystack: CUDA back end for ${CMAKE_CUDA_ARCHITECTURES}")
+else()
+  message(STATUS "haystack: no CUDA back end")
 endif()
-message(STATUS "haystack: CUDA back end ${haystack_with_cuda}")
 
 function(haystack_compile_options target)
   set(warnings -Wall -Wextra -Wshadow $<$<BOOL:${HAYSTACK_WERROR}>:-Werror>)
@@ -32,6 +45,6 @@ function(haystack_compile_options target)
       $<$<BOOL:${HAYSTACK_WERROR}>:-Werror=all-warnings>)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
-  # CMake before 3.26 cannot select C++20 for CUDA, hence the flag above.
+  # CMake before 3.25.2 cannot select C++20 for CUDA, hence the flag above.
   set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF)
 endfunction()
