@@ -138,7 +138,7 @@ class BuildRun {
       if (place_ == "cpu" || !command_.tables) return;
       Stages stages(place_);
       const Stopwatch watch;
-      const cuda::DeviceIndex uploaded(
+      const DeviceIndex uploaded(
           index, {.max_memory = command_.max_memory, .on_progress = stages.callback()});
       for (const Row& row : stages.under("upload and tables", watch.seconds())) report_.add(row);
     }
@@ -184,9 +184,9 @@ class BuildRun {
         return index;
       };
     } else if constexpr (with_cuda) {
-      const cuda::DeviceOptions options{
+      const DeviceOptions options{
           .max_memory = max_memory, .tables = false, .on_progress = stages.callback()};
-      built.take_index = [index = cuda::DeviceIndex::build(std::move(reference), {}, options)] {
+      built.take_index = [index = DeviceIndex::build(std::move(reference), {}, options)] {
         return index.download();
       };
     }

@@ -107,7 +107,7 @@ Symbol symbol_before(const Hit& hit, const Sequences& genome) {
 /// A batch on the device, with result arrays that grow until its answers fit.
 class ResidentBatch {
  public:
-  ResidentBatch(const cuda::DeviceIndex& index, const Batch& batch, unsigned repeats)
+  ResidentBatch(const DeviceIndex& index, const Batch& batch, unsigned repeats)
       : index_(index),
         symbols_(batch.queries.text().data(), batch.queries.bases()),
         offsets_(batch.queries.view().offsets, batch.queries.size() + 1),
@@ -126,21 +126,19 @@ class ResidentBatch {
     measured.answers.counts = counts.last(queries_.size - first_checked_);
     return measured;
   }
-  Measurement operator()(const LocateOptions& o) const {
-    return run(&cuda::DeviceIndex::locate, o);
-  }
-  Measurement operator()(const SmemOptions& o) const { return run(&cuda::DeviceIndex::smem, o); }
-  Measurement operator()(const MemOptions& o) const { return run(&cuda::DeviceIndex::mem, o); }
+  Measurement operator()(const LocateOptions& o) const { return run(&DeviceIndex::locate, o); }
+  Measurement operator()(const SmemOptions& o) const { return run(&DeviceIndex::smem, o); }
+  Measurement operator()(const MemOptions& o) const { return run(&DeviceIndex::mem, o); }
 
  private:
   template <class Call, class Options>
-  Measurement run(Call call, const Options& options, cuda::ResultSizes sizes = {}) const {
+  Measurement run(Call call, const Options& options, ResultSizes sizes = {}) const {
     const DeviceArray<std::uint64_t> match_offsets(queries_.size + 1);
     const DeviceArray<std::uint64_t> hit_offsets(sizes.matches + 1);
     const DeviceArray<Match> matches(sizes.matches);
     const DeviceArray<Hit> hits(sizes.hits);
-    const cuda::ResultBuffers buffers{match_offsets.data(), matches.data(), matches.size(),
-                                      hit_offsets.data(),   hits.data(),    hits.size()};
+    const ResultBuffers buffers{match_offsets.data(), matches.data(), matches.size(),
+                                hit_offsets.data(),   hits.data(),    hits.size()};
     const auto search = [&] { sizes = (index_.*call)(queries_, buffers, options, nullptr); };
     const bool first_try = sizes.fits;
     search();
@@ -158,7 +156,7 @@ class ResidentBatch {
     return measured;
   }
 
-  const cuda::DeviceIndex& index_;
+  const DeviceIndex& index_;
   DeviceArray<char> symbols_;
   DeviceArray<std::uint64_t> offsets_;
   QueryView queries_;
@@ -192,13 +190,13 @@ Row time_random_reads(unsigned repeats) {
   return {"ceiling", "device", seconds, chains * reads, "sectors"};
 }
 
-Measurement measure(const cuda::DeviceIndex& index, const Batch& batch, const Search& search,
+Measurement measure(const DeviceIndex& index, const Batch& batch, const Search& search,
                     unsigned repeats) {
   return std::visit(ResidentBatch(index, batch, repeats), search);
 }
 
-double locate_random_rows(const cuda::DeviceIndex& index, const Sequences& genome,
-                          std::uint64_t count, unsigned repeats) {
+double locate_random_rows(const DeviceIndex& index, const Sequences& genome, std::uint64_t count,
+                          unsigned repeats) {
   const IndexView view = index.view();
   const DeviceArray<Hit> hits(count);
   Hit* const hit_of = hits.data();

@@ -20,11 +20,11 @@ double device_seconds(unsigned repeat, const std::function<void()>& call);
 Row time_random_reads(unsigned repeats);
 
 /// Times whole calls with the queries and the results on the device, after one to warm up.
-Measurement measure(const cuda::DeviceIndex& index, const Batch& batch, const Search& search,
+Measurement measure(const DeviceIndex& index, const Batch& batch, const Search& search,
                     unsigned repeats);
 
 /// The seconds to locate `count` random rows, of which some are checked against the genome.
-double locate_random_rows(const cuda::DeviceIndex& index, const Sequences& genome,
-                          std::uint64_t count, unsigned repeats);
+double locate_random_rows(const DeviceIndex& index, const Sequences& genome, std::uint64_t count,
+                          unsigned repeats);
 
 }  // namespace haystack::bench

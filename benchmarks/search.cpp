@@ -99,7 +99,7 @@ class SearchRun {
   }
 
 #if HAYSTACK_WITH_CUDA
-  void run_resident(const std::string& place, const cuda::DeviceIndex& index) {
+  void run_resident(const std::string& place, const DeviceIndex& index) {
     run_cases(place, [&](const Case& job) {
       return measure(index, job.batch(), job.search, command_.repeats);
     });
@@ -111,8 +111,8 @@ class SearchRun {
     const bool goes_on =
         (runs_on("budget") || runs_on("host")) && std::ranges::any_of(cases_, &Case::everywhere);
     {
-      const cuda::DeviceIndex index = set_up("(build)", "device", [&] {
-        return cuda::DeviceIndex::build(
+      const DeviceIndex index = set_up("(build)", "device", [&] {
+        return DeviceIndex::build(
             genome_.reference(source_.threads), {},
             {.max_memory = command_.max_gpu_memory, .tables = runs_on("device")});
       });
@@ -126,7 +126,7 @@ class SearchRun {
     if (goes_on && runs_on("host")) report_.attempt("host", [&] { run_from_host(); });
   }
 
-  void time_rows(const cuda::DeviceIndex& index, const Row& ceiling) {
+  void time_rows(const DeviceIndex& index, const Row& ceiling) {
     const double seconds = locate_random_rows(index, genome_, command_.rows, command_.repeats);
     Row row{"rows", "device", seconds, command_.rows, "rows"};
     row.note = format_number(100 * row.rate() / ceiling.rate()) + "% of the ceiling";
@@ -135,7 +135,7 @@ class SearchRun {
 
   void run_under_budget() {
     run_resident("budget", set_up("(upload)", "budget", [&] {
-                   return cuda::DeviceIndex(index_.value(), {.max_memory = command_.budget});
+                   return DeviceIndex(index_.value(), {.max_memory = command_.budget});
                  }));
   }
 

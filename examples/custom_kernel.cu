@@ -27,8 +27,7 @@ void run() {
   const std::string text = "GATTACAGATTTCA";
   Reference reference;
   reference.add("chr1", text);
-  const auto index =
-      haystack::cuda::DeviceIndex::build(std::move(reference), {.forward_only = true});
+  const auto index = DeviceIndex::build(std::move(reference), {.forward_only = true});
 
   thrust::device_vector<std::uint64_t> lengths(text.size());
   shortest_unique<<<(text.size() + 255) / 256, 256>>>(index.view(), 0, lengths.data().get());

@@ -17,8 +17,7 @@ void run() {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreate(&stream));
 
-  const auto index =
-      haystack::cuda::DeviceIndex::build(std::move(reference), {}, {.max_memory = 1 << 30});
+  const auto index = DeviceIndex::build(std::move(reference), {}, {.max_memory = 1 << 30});
 
   const std::string letters = "GATTACACCTGTAATC";
   const thrust::device_vector<char> symbols(letters.begin(), letters.end());
@@ -33,10 +32,9 @@ void run() {
   thrust::device_vector<Match> matches;
   thrust::device_vector<Hit> hits;
   for (;;) {
-    const haystack::cuda::ResultBuffers buffers{
-        match_offsets.data().get(), matches.data().get(), matches.size(),
-        hit_offsets.data().get(),   hits.data().get(),    hits.size()};
-    const haystack::cuda::ResultSizes sizes = index.smem(reads, buffers, {.min_length = 7}, stream);
+    const ResultBuffers buffers{match_offsets.data().get(), matches.data().get(), matches.size(),
+                                hit_offsets.data().get(),   hits.data().get(),    hits.size()};
+    const ResultSizes sizes = index.smem(reads, buffers, {.min_length = 7}, stream);
     if (sizes.fits) break;
     matches.resize(sizes.matches);
     hit_offsets.resize(sizes.matches + 1);

@@ -10,8 +10,8 @@
 namespace mapper {
 namespace {
 
+using haystack::DeviceIndex;
 using haystack::QueryView;
-using haystack::cuda::DeviceIndex;
 
 constexpr unsigned block_threads = 128;
 
@@ -47,10 +47,10 @@ class Mapper {
     match_offsets_.resize(count + 1);
     for (;;) {
       hit_offsets_.resize(matches_.size() + 1);
-      const haystack::cuda::ResultBuffers seeds{
+      const haystack::ResultBuffers seeds{
           match_offsets_.data().get(), matches_.data().get(), matches_.size(),
           hit_offsets_.data().get(),   hits_.data().get(),    hits_.size()};
-      const haystack::cuda::ResultSizes sizes = index_.smem(reads, seeds, {}, cudaStreamLegacy);
+      const haystack::ResultSizes sizes = index_.smem(reads, seeds, {}, cudaStreamLegacy);
       if (sizes.fits) {
         return {letters_.data().get(), reads.offsets,     seeds.match_offsets,
                 seeds.matches,         seeds.hit_offsets, seeds.hits};

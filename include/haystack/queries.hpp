@@ -16,7 +16,7 @@ namespace haystack {
 enum class Encoding : std::uint8_t { ascii, codes };
 
 /// A flat batch that owns nothing: query i is bytes `offsets[i]` to `offsets[i + 1]` of `symbols`.
-/// The pointers are to host memory for `Searcher` and to device memory for `cuda::DeviceIndex`.
+/// The pointers are to host memory for `Searcher` and to device memory for `DeviceIndex`.
 struct QueryView {
   const void* symbols = nullptr;
   const std::uint64_t* offsets = nullptr;  ///< `size + 1` of them, not decreasing.

@@ -15,7 +15,7 @@ namespace {
 /// Enough for rounds of several million reads, beside which a kernel's start and tail are nothing.
 constexpr std::uint64_t engine_bytes = std::uint64_t{16} << 30;
 
-int device_of(const cuda::DeviceOptions& options) {
+int device_of(const DeviceOptions& options) {
   int device = options.device;
   if (device == -1 && !find_devices().usable.empty()) {
     check(cudaGetDevice(&device), "asking for the current device");
@@ -23,7 +23,7 @@ int device_of(const cuda::DeviceOptions& options) {
   return choose_devices({.backend = Backend::cuda, .devices = {device}}).front();
 }
 
-Station station_on(int device, const cuda::DeviceOptions& options) {
+Station station_on(int device, const DeviceOptions& options) {
   return {device_processor(device, options.max_memory, {}, options.allocator), thread_count(0)};
 }
 
@@ -60,9 +60,8 @@ void copy_offsets(CudaExecutor& executor, std::span<const std::uint64_t> offsets
                     [=] __device__(std::uint64_t i) { to[i + 1] = base + from[i + 1]; });
 }
 
-cuda::ResultSizes search_into(ResidentIndex& resident, const QueryView& queries,
-                              const cuda::ResultBuffers& out, const Request& request,
-                              cudaStream_t stream) {
+ResultSizes search_into(ResidentIndex& resident, const QueryView& queries, const ResultBuffers& out,
+                        const Request& request, cudaStream_t stream) {
   const bool with_hits = request.max_hits != 0;
   if (out.match_offsets == nullptr || (out.matches == nullptr && out.match_capacity != 0) ||
       (with_hits &&
@@ -97,8 +96,6 @@ cuda::ResultSizes search_into(ResidentIndex& resident, const QueryView& queries,
 
 }  // namespace
 }  // namespace detail
-
-namespace cuda {
 
 using detail::Access;
 using detail::Request;
@@ -168,5 +165,4 @@ ResultSizes DeviceIndex::mem(QueryView queries, const ResultBuffers& results,
   return detail::search_into(state_->resident, queries, results, Request(options), stream);
 }
 
-}  // namespace cuda
 }  // namespace haystack

@@ -7,7 +7,7 @@ namespace {
 
 __global__ void do_nothing() {}
 
-void* allocate_on(int device, std::size_t bytes, cuda::Allocator* allocator) {
+void* allocate_on(int device, std::size_t bytes, DeviceAllocator* allocator) {
   const DeviceGuard guard(device);
   if (allocator != nullptr) return allocator->allocate(bytes);
   void* block = nullptr;
@@ -17,7 +17,7 @@ void* allocate_on(int device, std::size_t bytes, cuda::Allocator* allocator) {
   return block;
 }
 
-void release_on(int device, void* block, std::size_t bytes, cuda::Allocator* allocator) noexcept {
+void release_on(int device, void* block, std::size_t bytes, DeviceAllocator* allocator) noexcept {
   try {
     const DeviceGuard guard(device);
     if (allocator == nullptr) return check(cudaFree(block), "freeing memory");
@@ -61,7 +61,7 @@ bool has_code_for(int device, int compute_capability) {
 }
 
 Processor device_processor(int device, std::uint64_t max_memory, const Tuning& tuning,
-                           const std::shared_ptr<cuda::Allocator>& allocator) {
+                           const std::shared_ptr<DeviceAllocator>& allocator) {
   const DeviceGuard guard(device);
   // A caller's pool may already hold what it will hand out.
   if (max_memory == 0 || allocator == nullptr) {

@@ -31,6 +31,6 @@ bool has_code_for(int device, int compute_capability);
 
 /// As `cuda_processor`, with the caller's own source of memory unless that is null.
 Processor device_processor(int device, std::uint64_t max_memory, const Tuning& tuning,
-                           const std::shared_ptr<cuda::Allocator>& allocator);
+                           const std::shared_ptr<DeviceAllocator>& allocator);
 
 }  // namespace haystack::detail

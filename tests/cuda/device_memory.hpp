@@ -67,7 +67,7 @@ class DeviceArray {
   std::shared_ptr<T> memory_;
 };
 
-struct CountingAllocator : haystack::cuda::Allocator {
+struct CountingAllocator : haystack::DeviceAllocator {
   void* allocate(std::size_t bytes) override {
     void* memory = nullptr;
     if (++calls > last_granted_call) return nullptr;

@@ -12,9 +12,9 @@ namespace test {
 namespace {
 
 using haystack::Cursor;
+using haystack::DeviceIndex;
 using haystack::IndexView;
 using haystack::Symbol;
-using haystack::cuda::DeviceIndex;
 
 constexpr unsigned block_threads = 64;
 

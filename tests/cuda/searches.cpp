@@ -12,8 +12,6 @@ namespace test {
 namespace {
 
 using namespace haystack;
-using haystack::cuda::DeviceIndex;
-using haystack::cuda::ResultSizes;
 
 /// A scenario's queries on the device, searched on one stream.
 class DeviceSearch {
@@ -66,7 +64,7 @@ class DeviceSearch {
   }
 
  private:
-  ResultSizes search(const DeviceIndex& index, const haystack::cuda::ResultBuffers& buffers) const {
+  ResultSizes search(const DeviceIndex& index, const haystack::ResultBuffers& buffers) const {
     switch (question_.search) {
       case Search::smem:
         return index.smem(queries_, buffers, question_.smem(), stream_);
@@ -96,8 +94,7 @@ Scenario repeat_scenario(Search search) {
   return scenario;
 }
 
-DeviceIndex build_on_device(const Scenario& scenario,
-                            const haystack::cuda::DeviceOptions& options = {}) {
+DeviceIndex build_on_device(const Scenario& scenario, const haystack::DeviceOptions& options = {}) {
   return DeviceIndex::build(reference_of(scenario.genome), scenario.options, options);
 }
 
@@ -110,7 +107,7 @@ TEST_CASE("device searches equal the oracle's, from any address and in either en
     INFO(scenario);
     const Resources cpu{.backend = Backend::cpu, .threads = 1};
     const Index on_host = build(scenario.genome, scenario.options, {}, cpu);
-    const haystack::cuda::DeviceOptions options{.tables = random.one_in(2)};
+    const haystack::DeviceOptions options{.tables = random.one_in(2)};
     const DeviceIndex index =
         random.one_in(2) ? DeviceIndex(on_host, options) : build_on_device(scenario, options);
 
@@ -230,7 +227,7 @@ TEST_CASE("a budget is refused with an amount that suffices, and is then kept") 
     INFO("upload ", upload);
     const auto allocator = std::make_shared<CountingAllocator>();
     const auto make = [&](std::uint64_t bytes) {
-      const haystack::cuda::DeviceOptions options{.max_memory = bytes, .allocator = allocator};
+      const haystack::DeviceOptions options{.max_memory = bytes, .allocator = allocator};
       return upload ? DeviceIndex(on_host, options) : build_on_device(scenario, options);
     };
     const auto error = error_from<OutOfMemoryError>([&] { make(16); });

@@ -38,7 +38,7 @@ struct BaseExtensions {
 };
 
 /// A trivially copyable view of an index; it owns nothing and is valid while its owner lives.
-/// `Index::view` gives one for host code and `cuda::DeviceIndex::view` one for kernels. Any number
+/// `Index::view` gives one for host code and `DeviceIndex::view` one for kernels. Any number
 /// of threads may use it. Arguments are not checked: each call states the range it needs.
 class IndexView {
  public:

@@ -11,15 +11,15 @@
 
 struct CUstream_st;
 
-namespace haystack::cuda {
+namespace haystack {
 
 /// The same type as `cudaStream_t`.
 using Stream = CUstream_st*;
 
 /// The caller's source of device memory. Calls come one at a time, with the index's device current.
-class HAYSTACK_API Allocator {
+class HAYSTACK_API DeviceAllocator {
  public:
-  virtual ~Allocator() = default;
+  virtual ~DeviceAllocator() = default;
   /// Memory aligned to 256 bytes and ready for any stream, or null if there is none.
   virtual void* allocate(std::size_t bytes) = 0;
   /// No work that uses the memory is pending.
@@ -34,7 +34,7 @@ struct DeviceOptions {
   /// Whether to spend spare memory on a k-mer table and the whole suffix array.
   bool tables = true;
   /// Null means `cudaMalloc`.
-  std::shared_ptr<Allocator> allocator{};
+  std::shared_ptr<DeviceAllocator> allocator{};
   /// As in `Resources`.
   std::function<void(const Progress&)> on_progress{};
 };
@@ -97,4 +97,4 @@ class HAYSTACK_API DeviceIndex {
   std::shared_ptr<State> state_;
 };
 
-}  // namespace haystack::cuda
+}  // namespace haystack
