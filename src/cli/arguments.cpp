@@ -250,13 +250,15 @@ void Parser::add_common() {
   group_ = "Resources";
   number("-t,--threads", "Threads [the cores that this job may use]", arguments_.resources.threads,
          1, limits::threads);
-  CLI::Option* const quiet = command_->add_flag_callback(
-      "-q,--quiet", [&] { arguments_.verbosity = Verbosity::quiet; }, "Report only errors");
-  command_
-      ->add_flag_callback(
-          "-v,--verbose", [&] { arguments_.verbosity = Verbosity::verbose; },
-          "Report the time of each stage")
-      ->excludes(quiet);
+  const auto add_verbosity = [&](Text names, Verbosity verbosity, Text help) {
+    const auto take = [this, verbosity] {
+      if (arguments_.verbosity != Verbosity::normal) throw ArgumentError("give -q or -v, not both");
+      arguments_.verbosity = verbosity;
+    };
+    command_->add_flag_callback(names, take, help);
+  };
+  add_verbosity("-q,--quiet", Verbosity::quiet, "Report only errors");
+  add_verbosity("-v,--verbose", Verbosity::verbose, "Report the time of each stage");
 }
 
 void Parser::collect_queries(const CLI::App& command) {

@@ -87,7 +87,7 @@ void Job::print(std::initializer_list<std::string_view> parts) {
 }
 
 void Job::finish() {
-  output.write(unwritten_);
+  output.write(std::exchange(unwritten_, {}));
   output.commit();
 }
 

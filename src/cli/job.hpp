@@ -26,7 +26,7 @@ struct Job {
 
   /// Buffered output, for subcommands that write little by little.
   void print(std::initializer_list<std::string_view> parts);
-  /// Makes the output whole.
+  /// Makes the output whole; a second call does nothing.
   void finish();
 
   Arguments arguments;

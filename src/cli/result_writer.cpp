@@ -64,6 +64,10 @@ void ResultWriter::add(const SharedBatch& batch, const Page& page) {
 void ResultWriter::finish() {
   formatter_.wait();
   writer_.wait();
+  {
+    const Timer timer(write_seconds);
+    job_.finish();
+  }
   if (cut_matches_ == 0) return;
   job_.reporter.note("--max-hits " + std::to_string(job_.arguments.max_hits) + " cut the hits of " +
                      std::to_string(cut_matches_) + (cut_matches_ == 1 ? " match" : " matches") +

@@ -22,7 +22,7 @@ class ResultWriter {
   /// These return once the results before have been formatted.
   void add(const SharedBatch& batch, std::vector<std::uint64_t> counts);
   void add(const SharedBatch& batch, const Page& page);
-  /// Waits for all to be written, and says if `--max-hits` cut what the lines cannot show.
+  /// Makes the output whole, and says if `--max-hits` cut what the lines cannot show.
   void finish();
 
   double format_seconds = 0, write_seconds = 0;

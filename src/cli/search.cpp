@@ -11,6 +11,7 @@
 #include "cli/query_feed.hpp"
 #include "cli/result_writer.hpp"
 #include "cli/worker.hpp"
+#include "io/characters.hpp"
 #include "parallel/host.hpp"
 #include "parallel/threads.hpp"
 #include "search/request.hpp"
@@ -39,12 +40,8 @@ Options options_of(const Arguments& given) {
 bool holds_ambiguity(std::string_view letters, unsigned threads) {
   std::atomic<bool> found = false;
   detail::parallel_for(detail::divide_up(letters.size(), mebibyte), threads, [&](std::uint64_t i) {
-    std::uint8_t all_bases = 1;
-    for (const char letter : letters.substr(i * mebibyte, mebibyte)) {
-      const auto is = [=](char base) -> std::uint8_t { return (letter | 0x20) == base ? 1 : 0; };
-      all_bases &= is('a') | is('c') | is('g') | is('t') | is('u');
-    }
-    if (all_bases == 0) found = true;
+    const std::string_view part = letters.substr(i * mebibyte, mebibyte);
+    if (!detail::holds_only<'a', 'c', 'g', 't', 'u'>(part)) found = true;
   });
   return found;
 }
@@ -55,8 +52,9 @@ class Search {
       : job_(job),
         options_(options_of(job.arguments)),
         team_(std::clamp(job.threads() / 2, 1U, 16U)),
+        budget_(detail::host_budget(job.resources().max_memory)),
         // The stages hold about ten buffers, and the searcher leaves a sixth of the budget.
-        max_buffer_(std::max(detail::host_budget(job.resources().max_memory) / 64, mebibyte / 64)),
+        max_buffer_(std::max(budget_, mebibyte) / 64),
         block_bytes_(std::min(max_buffer_, team_ * block_bytes_per_thread)),
         watch_ambiguity_(job.arguments.rule == MatchRule::exact() && !job.reporter.quiet()),
         feed_(job.arguments.queries, job.arguments.shard),
@@ -69,7 +67,7 @@ class Search {
   void run() {
     const Clock::time_point start = Clock::now();
     feed_.run({job_.threads() > 1,
-               {.threads = team_, .block_bytes = block_bytes_},
+               {.threads = team_, .max_memory = budget_, .block_bytes = block_bytes_},
                [this] { return batch_bytes(); },
                [this](const SharedBatch& batch) { take(batch); }});
     worker_.wait();
@@ -150,7 +148,7 @@ class Search {
   Job& job_;
   Options options_;
   unsigned team_;  ///< The threads of each stage beside the search, which are mostly idle.
-  std::uint64_t max_buffer_, block_bytes_;
+  std::uint64_t budget_, max_buffer_, block_bytes_;
   bool watch_ambiguity_;
   std::uint64_t queries_ = 0, symbols_ = 0;
   double prepare_seconds_ = 0, search_seconds_ = 0, waiting_seconds_ = 0;

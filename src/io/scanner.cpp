@@ -4,6 +4,7 @@
 #include <haystack/core/alphabet.hpp>
 #include <haystack/limits.hpp>
 
+#include "io/characters.hpp"
 #include "io/messages.hpp"
 
 namespace haystack::detail {
@@ -14,32 +15,6 @@ bool is_blank(char character) { return character == ' ' || character == '\t'; }
 void skip_blanks(std::string_view& text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
 }
-
-/// Has no early exit, and only loops of a fixed length, so that the compiler makes it vector code.
-template <class Predicate>
-bool holds_for_all(std::string_view text, Predicate holds) {
-  constexpr std::size_t width = 16;
-  if (text.size() < width) return std::ranges::all_of(text, holds);
-  std::uint8_t failed[width] = {};
-  for (std::size_t at = 0; at < text.size(); at += width) {
-    const char* group = text.data() + std::min(at, text.size() - width);
-#pragma omp simd
-    for (std::size_t i = 0; i < width; ++i) failed[i] |= holds(group[i]) ? 0 : 1;
-  }
-  std::uint64_t halves[2];
-  std::memcpy(halves, failed, width);
-  return (halves[0] | halves[1]) == 0;
-}
-
-constexpr auto is_common_letter = [](char character) {
-  const auto lower = static_cast<std::uint8_t>(character | 0x20);
-  const auto is = [=](char letter) -> std::uint8_t { return lower == letter ? 1 : 0; };
-  return (is('a') | is('c') | is('g') | is('t') | is('n')) != 0;
-};
-
-constexpr auto is_visible = [](char character) {
-  return static_cast<std::uint8_t>(character - '!') <= '~' - '!';
-};
 
 }  // namespace
 
@@ -164,7 +139,7 @@ void Scanner::scan_name(std::string_view text, Records& records) {
 void Scanner::scan_letters(std::string_view text, Records& records) {
   const std::size_t before = records.letters.size();
   records.letters.append(text.data(), text.size());
-  if (!holds_for_all(text, is_common_letter)) {
+  if (!holds_only<'a', 'c', 'g', 't', 'n'>(text)) {
     char* kept = records.letters.data() + before;
     for (const char character : text) {
       if (is_blank(character)) continue;
@@ -179,12 +154,12 @@ void Scanner::scan_letters(std::string_view text, Records& records) {
 
 void Scanner::scan_qualities(std::string_view text) {
   qualities_ += text.size();
-  if (holds_for_all(text, is_visible)) return;
+  if (is_all_visible(text)) return;
   for (const char character : text) {
     if (character == '\r') fail_on_return();
     if (is_blank(character)) {
       --qualities_;
-    } else if (!is_visible(character)) {
+    } else if (character < '!' || character > '~') {
       throw ScanError(line_, "a quality is not one of the characters '!' to '~'");
     }
   }

@@ -147,14 +147,28 @@ void SequenceFile::check_start(std::string_view text) const {
   }
 }
 
-void SequenceFile::check_lengths(const Records& records) const {
-  if (records.letters.size() <= options_.max_length) return;
+void SequenceFile::check_lengths(Records& records) {
+  const std::uint64_t most = std::min(options_.max_length, options_.max_memory / 2);
+  if (dropped_letters_ + records.letters.size() <= most) return;
   for (std::uint64_t i = 0; i < records.lines.size(); ++i) {
-    if (records.sequence(i).size() <= options_.max_length) continue;
-    throw ScanError(
-        records.lines[i],
-        "the query is longer than the limit of " + std::to_string(options_.max_length) + " bases",
-        true);
+    const std::uint64_t line = records.lines[i];
+    const std::uint64_t length =
+        records.sequence(i).size() + (line == dropped_line_ ? dropped_letters_ : 0);
+    if (length <= most) continue;
+    if (length > options_.max_length) {
+      throw LimitError(place(line) + "the query is longer than the limit of " +
+                       std::to_string(options_.max_length) + " bases");
+    }
+    if (i < records.size()) {
+      throw OutOfMemoryError(place(line) + "a query of " + std::to_string(length) +
+                                 " bases needs " + format_size(2 * length) +
+                                 " of host memory, but the budget is " +
+                                 format_size(options_.max_memory),
+                             MemorySpace::host, 2 * length);
+    }
+    dropped_letters_ = length;
+    dropped_line_ = line;
+    records.letters.resize(records.letter_starts.back());
   }
 }
 

@@ -18,6 +18,8 @@ struct ReadOptions {
   /// Whether a file without headers, one sequence a line, is accepted.
   bool headerless = true;
   std::uint64_t max_length = limits::query_length;
+  /// A record may take half of this. A longer one is only measured, for the refusal.
+  std::uint64_t max_memory = unlimited;
   /// From 8 bytes up to 1 GiB. Neither of these changes a result.
   std::size_t block_bytes = std::size_t{1} << 20;
   std::size_t min_piece_bytes = std::size_t{1} << 16;
@@ -37,8 +39,8 @@ class SequenceFile {
 
   void read(Block& block) { reader_.read(block); }
 
-  /// Appends the next block to `records`, which must still hold the open record. Throws InputError
-  /// or LimitError with the file and line.
+  /// Appends the next block to `records`, which must still hold the open record. Throws InputError,
+  /// LimitError or OutOfMemoryError with the file and line.
   void parse(const Block& block, Records& records);
 
   /// Both steps. False once the file has ended.
@@ -56,7 +58,7 @@ class SequenceFile {
   void scan(std::string_view text, Records& records);
   void scan_in_pieces(std::string_view text, Records& records);
   void check_start(std::string_view text) const;
-  void check_lengths(const Records& records) const;
+  void check_lengths(Records& records);
   std::string place(std::uint64_t line) const;
 
   ReadOptions options_;
@@ -65,6 +67,7 @@ class SequenceFile {
   Scanner scanner_;
   std::vector<Piece> pieces_;
   std::uint64_t begin_ = 0;
+  std::uint64_t dropped_letters_ = 0, dropped_line_ = 0;  ///< Of a record that is too long to hold.
   bool at_file_start_ = true;
 };
 

@@ -97,12 +97,12 @@ std::uint64_t memory_left_in(const std::string& folder) {
   return *limit - std::min(*limit, usage - std::min(usage, cache));
 }
 
-/// What `ulimit -v`, which some schedulers set, leaves.
-std::uint64_t address_space_left() {
+/// Some schedulers set `ulimit -v` or `ulimit -d` instead of a cgroup's limit.
+std::uint64_t left_under(int resource, std::string_view usage_key) {
   rlimit limit{};
-  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return unlimited;
+  if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return unlimited;
   const Words status = words_of(std::ifstream("/proc/self/status"));
-  const std::uint64_t used = number_after(status, "VmSize:").value_or(0) * 1024;
+  const std::uint64_t used = number_after(status, usage_key).value_or(0) * 1024;
   return limit.rlim_cur - std::min<std::uint64_t>(limit.rlim_cur, used);
 }
 
@@ -134,7 +134,8 @@ std::uint64_t HostLimits::available_memory() const {
 
 std::uint64_t host_budget(std::uint64_t requested) {
   if (requested != 0) return requested;
-  return std::min(this_host().available_memory(), address_space_left());
+  return std::min({this_host().available_memory(), left_under(RLIMIT_AS, "VmSize:"),
+                   left_under(RLIMIT_DATA, "VmData:")});
 }
 
 }  // namespace haystack::detail
