@@ -40,7 +40,7 @@ else()
 endif()
 
 function(haystack_compile_options target)
-  set(warnings -Wall -Wextra -Wshadow $<$<BOOL:${HAYSTACK_WERROR}>:-Werror>)
+  set(warnings -Wall -Wextra -Wshadow -Wno-psabi $<$<BOOL:${HAYSTACK_WERROR}>:-Werror>)
   set(cuda_flags -std=c++20 --extended-lambda -Xcompiler=-Wall,-Wextra
       $<$<BOOL:${HAYSTACK_WERROR}>:-Werror=all-warnings>)
   target_compile_options(${target} PRIVATE
