@@ -43,7 +43,8 @@ auto search_batch(const Batch& batch, const Search& search) {
     return without_gil([&] { return search(view); });
   } catch (const InputError& error) {
     if (!nb::isinstance<nb::str>(batch)) throw;
-    throw InputError(std::string(error.what()) + " (a str is a sequence; a file is a pathlib.Path)");
+    throw InputError(std::string(error.what()) +
+                     " (a str is a sequence; a file is a pathlib.Path)");
   }
 }
 
