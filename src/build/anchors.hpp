@@ -20,11 +20,10 @@ inline constexpr unsigned anchor_choices = head_length - anchor_kmer;
 inline constexpr unsigned max_period = 14;
 
 /// The hash of the k-mer at `offset`, with the offset in its low six bits to break ties.
-template <class Window>
-HAYSTACK_HD std::uint32_t hash_at(const Window& window, unsigned offset) {
+HAYSTACK_HD inline std::uint32_t hash_at(const SymbolWord& window, unsigned offset) {
   std::uint32_t kmer = 0;
   for (unsigned p = 0; p < 4; ++p) {
-    kmer |= (static_cast<std::uint32_t>(window.plane[p] >> offset) & 0x7F) << 8 * p;
+    kmer |= (window.plane[p] >> offset & 0x7F) << 8 * p;
   }
   // K-mers of period 1 or 2 lose, or each of them in a short run would be an anchor in turn.
   const bool repetitive = ((kmer ^ kmer >> 2) & 0x1F1F1F1F) == 0;
@@ -34,8 +33,9 @@ HAYSTACK_HD std::uint32_t hash_at(const Window& window, unsigned offset) {
 /// From 1 to `anchor_choices`: never 0, so that following anchors makes progress.
 HAYSTACK_HD inline unsigned anchor_offset(const SymbolWord& head) {
   std::uint32_t least = ~0U;
-  for (unsigned offset = 1; offset <= anchor_choices; ++offset) {
-    least = lesser(least, hash_at(head, offset));
+  // The loop takes in offset 0 only to fill whole vectors.
+  for (unsigned offset = 0; offset <= anchor_choices; ++offset) {
+    least = lesser(least, hash_at(head, offset) | (offset == 0 ? ~0U : 0));
   }
   return least & 63;
 }
@@ -43,16 +43,24 @@ HAYSTACK_HD inline unsigned anchor_offset(const SymbolWord& head) {
 /// Which of the window's first 32 positions have another anchor than the position before.
 HAYSTACK_HD inline std::uint32_t anchor_changes(const LongWindow& window) {
   constexpr unsigned span = 56;
-  std::uint32_t a[span + 8]{}, b[span + 8]{};
-  // Minima over 2, 4, 8, 16 and then all 23 choices, in loops that vectorise.
-  for (unsigned i = 0; i < span; ++i) a[i] = hash_at(window, i);
-  for (unsigned i = 0; i < span; ++i) b[i] = lesser(a[i], a[i + 1]);
-  for (unsigned i = 0; i < span; ++i) a[i] = lesser(b[i], b[i + 2]);
-  for (unsigned i = 0; i < span - 8; ++i) b[i] = lesser(a[i], a[i + 4]);
-  for (unsigned i = 0; i < span - 16; ++i) a[i] = lesser(b[i], b[i + 8]);
-  for (unsigned i = 0; i < span - 16; ++i) b[i] = lesser(a[i], a[i + anchor_choices - 16]);
+  std::uint32_t hashes[span];
+  for (unsigned first = 0; first < span; first += 24) {
+    const SymbolWord part = window.from(first);
+    for (unsigned i = 0; i < lesser(24U, span - first); ++i)
+      hashes[first + i] = hash_at(part, i) + first;
+  }
+  // The anchor changes if the k-mer that leaves, or the one that enters, beats those that stay.
+  // These loops vectorise, which makes them quicker than a sliding minimum.
   std::uint32_t changes = 0;
-  for (unsigned i = 0; i < 32; ++i) changes |= static_cast<std::uint32_t>(b[i] != b[i + 1]) << i;
+  for (unsigned i = 0; i < 32; ++i) {
+    std::uint32_t staying = ~0U;
+#ifndef __CUDACC__
+#pragma GCC unroll 32
+#endif
+    for (unsigned k = 1; k < anchor_choices; ++k) staying = lesser(staying, hashes[i + k]);
+    changes |= static_cast<std::uint32_t>(lesser(hashes[i], hashes[i + anchor_choices]) < staying)
+               << i;
+  }
   return changes;
 }
 
@@ -103,6 +111,10 @@ struct AnchorMap {
     const Run* run = runs + chunk.runs_before;
     while (run->end <= position) ++run;
     return run->start <= position ? run : nullptr;
+  }
+
+  HAYSTACK_HD void prefetch_chunk(std::uint64_t position) const {
+    prefetch(chunks + position / 64);
   }
 
   /// The number, in text order, of the anchor of a position that is in no run.

@@ -54,7 +54,7 @@ RangePlan plan_ranges(const Workspace& workspace, std::uint64_t suffixes, std::u
     const std::uint64_t left = bytes - std::min(bytes, planes * plane_bytes(length));
     return std::min(left / suffix_bytes, tuning.range_suffixes);
   };
-  if (suffixes <= capacity_beside(0)) return {suffixes, 1, 0};
+  if (suffixes <= capacity_beside(1)) return {suffixes, 1, 1};
 
   RangePlan best{};
   std::uint64_t least_cost = unlimited;
@@ -63,8 +63,8 @@ RangePlan plan_ranges(const Workspace& workspace, std::uint64_t suffixes, std::u
     if (planes > 1 && capacity < std::min({min_capacity, tuning.range_suffixes, suffixes})) break;
     // Ranges are planned short of the capacity, since their bounds come from a sample.
     const std::uint64_t ranges = divide_up(suffixes, capacity - capacity / 7);
-    // Labelling costs about as much as reading 150 planes.
-    const std::uint64_t cost = 150 * divide_up(ranges, low_bits(planes)) + ranges * (planes + 2);
+    // In units of reading one plane.
+    const std::uint64_t cost = 120 * divide_up(ranges, low_bits(planes)) + ranges * (planes + 8);
     if (cost < least_cost) {
       least_cost = cost;
       best = {capacity, ranges, planes};

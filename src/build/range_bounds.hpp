@@ -14,28 +14,26 @@ struct RangeBound {
 };
 
 struct RangeFinder {
-  static constexpr unsigned bucket_shift = 48;
-  static constexpr std::uint64_t buckets = (std::uint64_t{1} << (62 - bucket_shift)) + 1;
+  static constexpr unsigned bucket_bases = 7, bucket_shift = 62 - 2 * bucket_bases;
+  static constexpr std::uint64_t buckets = (std::uint64_t{1} << 2 * bucket_bases) + 1;
 
   const RangeBound* bounds;  ///< Range r runs from bound r up to bound r + 1.
   /// By the top bits of a head key: how many bounds lie in earlier buckets.
   const std::uint32_t* bounds_before;
 
   template <class Suffixes>
-  HAYSTACK_HD std::uint32_t range_of(const Suffixes& suffixes, std::uint64_t mark,
-                                     std::uint64_t head_key) const {
-    const std::uint32_t first = bounds_before[head_key >> bucket_shift];
-    const std::uint32_t last = bounds_before[(head_key >> bucket_shift) + 1];
-    return (first == last ? last : bounds_up_to(suffixes, mark, head_key, first, last)) - 1;
+  HAYSTACK_HD std::uint32_t range_of(const Suffixes& suffixes, std::uint64_t mark) const {
+    const KeyedEntry suffix = suffixes.at(mark);
+    const std::uint32_t first = bounds_before[suffix.head_key >> bucket_shift];
+    const std::uint32_t last = bounds_before[(suffix.head_key >> bucket_shift) + 1];
+    return (first == last ? last : bounds_up_to(suffixes.keys, suffix, first, last)) - 1;
   }
 
  private:
   /// Narrows the bounds that equal the suffix so far, one key at a time.
-  template <class Suffixes>
-  HAYSTACK_HD std::uint32_t bounds_up_to(const Suffixes& suffixes, std::uint64_t mark,
-                                         std::uint64_t key, std::uint64_t first,
-                                         std::uint64_t last) const {
-    Entry entry{};
+  HAYSTACK_HD std::uint32_t bounds_up_to(const SuffixKeys& keys, const KeyedEntry& suffix,
+                                         std::uint64_t first, std::uint64_t last) const {
+    std::uint64_t key = suffix.head_key;
     for (unsigned level = 0;; ++level) {
       const RangeBound* const from = bounds + first;
       const std::uint64_t up_to =
@@ -45,8 +43,7 @@ struct RangeFinder {
         return static_cast<std::uint32_t>(last);
       }
       first += first_where(up_to, [=](std::uint64_t i) { return from[i].keys[level] >= key; });
-      if (level == 0) entry = suffixes.at(mark).entry;
-      key = suffixes.keys.tie_key(entry, level);
+      key = keys.tie_key(suffix.entry, level);
     }
   }
 };

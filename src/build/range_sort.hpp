@@ -98,6 +98,7 @@ const std::uint64_t* sort_range(Executor& executor, const SortSpace& space, cons
     std::swap(arrays.keys, arrays.spare_keys);
     std::swap(arrays.values, arrays.spare_values);
     executor.for_each(count, [=] HAYSTACK_HD(std::uint64_t i) {
+      keys.look_ahead(arrays.values, i, count);
       arrays.keys[i] |= keys.tie_key({arrays.values[i]}, level);
     });
     const auto group_bits = static_cast<unsigned>(std::bit_width(ties.groups - 1));

@@ -52,6 +52,8 @@ TiedAnchors start_nodes(Executor& executor, const AnchorMap& map, const SortedRa
         if (own.tied != 0) tied[before.tied] = static_cast<std::uint32_t>(i);
       });
   executor.for_each(range.count, [=] HAYSTACK_HD(std::uint64_t i) {
+    if (i + look_ahead_items < range.count)
+      map.prefetch_chunk(Entry{entries[i + look_ahead_items]}.position());
     const Entry entry{entries[i]};
     const Run* run = map.run_at(entry.position());
     nodes[map.anchor_of(entry.position() - entry.payload())] = {

@@ -8,23 +8,14 @@
 namespace haystack::detail {
 
 inline constexpr unsigned head_key_bits = 63;
+/// The keys of heads that start with an ambiguity code are this or more.
+inline constexpr std::uint64_t ambiguous_keys = std::uint64_t{1} << 62;
 inline constexpr unsigned tie_key_bits = 37;
 inline constexpr unsigned symbols_per_tie_key = 9;
 inline constexpr unsigned spelling_keys = divide_up(head_length, symbols_per_tie_key);
 inline constexpr unsigned max_tie_keys = spelling_keys + 2;
-
-/// Two bits a symbol, the first symbol highest. Only bases come out right.
-HAYSTACK_HD inline std::uint64_t interleaved(const SymbolWord& word) {
-  const auto spread = [](std::uint32_t plane) {
-    std::uint64_t bits = reverse_bits(plane);
-    bits = (bits | bits << 16) & 0x0000FFFF0000FFFF;
-    bits = (bits | bits << 8) & 0x00FF00FF00FF00FF;
-    bits = (bits | bits << 4) & 0x0F0F0F0F0F0F0F0F;
-    bits = (bits | bits << 2) & 0x3333333333333333;
-    return (bits | bits << 1) & 0x5555555555555555;
-  };
-  return spread(word.plane[0]) | spread(word.plane[1]) << 1;
-}
+/// How far ahead a host thread starts a random read.
+inline constexpr unsigned look_ahead_items = 16;
 
 /// The low two bits of a head key say whether it tells the whole head, and else on which side of
 /// the heads that it does tell this one falls.
@@ -38,7 +29,7 @@ HAYSTACK_HD inline std::uint64_t head_key_of_bases(std::uint64_t interleaved_bas
 /// greatest base. Heads that start with an ambiguity code sort last, by how long that repeats, so
 /// that a run of N needs no spelling out.
 HAYSTACK_HD inline std::uint64_t head_key(const SymbolWord& head) {
-  const std::uint64_t key = head_key_of_bases(interleaved(head));
+  const std::uint64_t key = head_key_of_bases(reverse_pairs(interleave(two_planes(head, 0))));
   const unsigned bases = trailing_zeros(head.non_bases());
   if (bases >= head_length) return key;
   const Symbol rare = head.at(bases);
@@ -50,7 +41,7 @@ HAYSTACK_HD inline std::uint64_t head_key(const SymbolWord& head) {
   for (const std::uint32_t plane : head.plane) differs |= plane ^ (0 - (plane & 1));
   const unsigned repeats = trailing_zeros(differs);
   const unsigned order = head.at(repeats) > rare ? 2 * head_length - repeats : repeats;
-  return std::uint64_t{1} << 62 | unsigned{rare} << 8 | order << 2 |
+  return ambiguous_keys | unsigned{rare} << 8 | order << 2 |
          (repeats == head_length ? head_whole : head_above);
 }
 
@@ -99,6 +90,14 @@ struct SuffixKeys {
     if (level == 1) return std::uint64_t{run->breaker} << 32 | anchor_rank(run->end);
     const std::uint64_t length = run->end - position;
     return run->rises != 0 ? low_bits(tie_key_bits) - length : length;
+  }
+
+  /// For a pass over `count` entries that is at `i`: starts the two reads of later tie keys.
+  HAYSTACK_HD void look_ahead(const std::uint64_t* entries, std::uint64_t i,
+                              std::uint64_t count) const {
+    if (i + 2 * look_ahead_items >= count || anchor_ranks == nullptr) return;
+    anchors.prefetch_chunk(Entry{entries[i + 2 * look_ahead_items]}.position());
+    prefetch(anchor_ranks + anchors.anchor_of(Entry{entries[i + look_ahead_items]}.position()));
   }
 
  private:

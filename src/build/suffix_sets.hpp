@@ -4,14 +4,43 @@
 //   marks(chunk)             which of 64 positions are marks
 //   mark_number(i)           the i-th mark
 //   at(mark)                 the member's head key and entry
-//   for_each_head(word, f)   f(i, head key) for each mark 32 * word + i
+//   label(chunk, pass, out)  gives the marks among 64 positions their labels, where those are not 0
 #pragma once
 
 #include <cstdint>
 
-#include "build/suffix_keys.hpp"
+#include "build/label_pass.hpp"
 
 namespace haystack::detail {
+
+/// The symbols of a chunk, and the first ones after it. Its results have a bit for each position.
+struct ChunkText {
+  LongWindow own;
+  SymbolWord next;
+
+  /// Plane `p` of the symbols `offset` places on.
+  HAYSTACK_HD std::uint64_t plane(unsigned p, unsigned offset) const {
+    return own.plane[p] >> offset | std::uint64_t{next.plane[p]} << 1 << (63 - offset);
+  }
+
+  HAYSTACK_HD std::uint64_t ambiguous() const {
+    const std::uint64_t* const planes = own.plane;
+    return (planes[2] | planes[3]) & ~(planes[0] & planes[1] & planes[2] & planes[3]);
+  }
+
+  /// Where the first four symbols, if they are bases, lie from those of one head key to another's.
+  HAYSTACK_HD std::uint64_t between(std::uint64_t least, std::uint64_t greatest) const {
+    if (least >= ambiguous_keys) return 0;
+    greatest = lesser(greatest, ambiguous_keys - 1);
+    std::uint64_t not_below = ~std::uint64_t{0}, not_above = not_below;
+    for (unsigned bit = 54; bit < 62; ++bit) {
+      const std::uint64_t ones = plane(bit % 2, (61 - bit) / 2);
+      not_below = (least >> bit & 1) != 0 ? ones & not_below : ones | not_below;
+      not_above = (greatest >> bit & 1) != 0 ? ~ones | not_above : ~ones & not_above;
+    }
+    return not_below & not_above;
+  }
+};
 
 /// The payload is the nibble of the symbol before the suffix, and above it whether it is sampled.
 struct AllSuffixes {
@@ -27,27 +56,37 @@ struct AllSuffixes {
   }
 
   HAYSTACK_HD KeyedEntry at(std::uint64_t mark) const {
-    const SymbolWord window = keys.text.window(static_cast<std::int64_t>(mark) - 1);
-    const std::uint64_t key = head_key(window.shifted({}, 1));
+    const std::int64_t before = static_cast<std::int64_t>(mark) - 1;
     const bool power_of_two = (sa_rate & (sa_rate - 1)) == 0;
     const bool sampled = (power_of_two ? mark & (sa_rate - 1) : mark % sa_rate) == 0;
-    return {key, Entry::make(mark, to_nibble(window.at(0)) | (sampled ? 16 : 0), key, 2)};
+    const auto keyed = [&](std::uint64_t key, unsigned nibble_before) {
+      return KeyedEntry{key, Entry::make(mark, nibble_before | (sampled ? 16 : 0), key, 2)};
+    };
+    if (std::uint64_t bases = 0; keys.text.read_bases(before, bases)) {
+      return keyed(head_key_of_bases(bases << 2), bases >> 62);
+    }
+    const SymbolWord window = keys.text.window(before);
+    return keyed(head_key(window.shifted({}, 1)), to_nibble(window.at(0)));
   }
 
-  template <class Visitor>
-  HAYSTACK_HD void for_each_head(std::uint64_t word, Visitor&& visit) const {
-    if (32 * word >= count()) return;
-    const LongWindow window = keys.text.long_window(32 * word);
-    // Past the text's end are separators, so a window of bases lies wholly within it.
-    if ((window.plane[2] | window.plane[3]) == 0) {
-      std::uint64_t bases = interleaved(window.from(0)), next = interleaved(window.from(32));
-      for (unsigned i = 0; i < 32; ++i, bases = bases << 2 | next >> 62, next <<= 2) {
-        visit(i, head_key_of_bases(bases));
-      }
-    } else {
-      for (unsigned i = 0; i < 32 && 32 * word + i < count(); ++i) {
-        visit(i, head_key(window.from(i)));
-      }
+  /// Most positions are sifted out, 64 at a time, and most others are told by their first bases.
+  HAYSTACK_HD void label(std::uint64_t chunk, const LabelPass& pass, std::uint8_t* out) const {
+    const ChunkText text{keys.text.long_window(64 * chunk), keys.text.window(64 * chunk + 64)};
+    std::uint64_t candidates = text.between(pass.least_key, pass.greatest_key), undecided = 0;
+    if ((text.own.plane[2] | text.own.plane[3] | text.next.non_bases()) != 0) {
+      for (unsigned i = 0; i < LabelPass::bases; ++i)
+        undecided |= text.plane(2, i) | text.plane(3, i);
+      candidates &= ~undecided;
+      undecided &= marks(chunk) & ~(pass.greatest_key < ambiguous_keys ? text.ambiguous() : 0);
+    }
+    for (; candidates != 0; candidates &= candidates - 1) {
+      const unsigned i = lowest_bit(candidates);
+      out[i] = pass.label_by_bases(text.plane(0, i), text.plane(1, i));
+      undecided |= std::uint64_t{out[i] == LabelPass::undecided} << i;
+    }
+    for (; undecided != 0; undecided &= undecided - 1) {
+      const unsigned i = lowest_bit(undecided);
+      out[i] = pass.label_of(pass.finder.range_of(*this, 64 * chunk + i));
     }
   }
 };
@@ -82,12 +121,10 @@ struct AnchorSuffixes {
     return {key, Entry::make(mark + offset, offset, key, in_run ? 2 : 0)};
   }
 
-  template <class Visitor>
-  HAYSTACK_HD void for_each_head(std::uint64_t word, Visitor&& visit) const {
-    auto firsts = static_cast<std::uint32_t>(marks(word / 2) >> (word % 2 * 32));
-    for (; firsts != 0; firsts &= firsts - 1) {
-      const unsigned i = trailing_zeros(firsts);
-      visit(i, at(32 * word + i).head_key);
+  HAYSTACK_HD void label(std::uint64_t chunk, const LabelPass& pass, std::uint8_t* out) const {
+    for (std::uint64_t firsts = marks(chunk); firsts != 0; firsts &= firsts - 1) {
+      const unsigned i = lowest_bit(firsts);
+      out[i] = pass.label_of(pass.finder.range_of(*this, 64 * chunk + i));
     }
   }
 };

@@ -6,36 +6,16 @@
 #include <atomic>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <thread>
 
 #include "backend/engine_on.hpp"
+#include "cpu/dispatch.hpp"
 #include "cpu/radix_sort.hpp"
 #include "parallel/bytewise.hpp"
 #include "parallel/threads.hpp"
 
 namespace haystack::detail {
-
-#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(HAYSTACK_NO_DISPATCH)
-template <class Work>
-__attribute__((target("avx2,bmi,bmi2,popcnt"), flatten)) void run_with_avx2(const Work& work) {
-  work();
-}
-
-/// Compiles `work`, with all that it calls, a second time for newer processors, and picks one.
-template <class Work>
-void run_natively(const Work& work) {
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
-    run_with_avx2(work);
-  } else {
-    work();
-  }
-}
-#else
-template <class Work>
-void run_natively(const Work& work) {
-  work();
-}
-#endif
 
 class CpuExecutor;
 extern template class IndexEngine<CpuExecutor>;
@@ -44,7 +24,7 @@ extern template class SearchEngine<CpuExecutor>;
 class CpuExecutor final : public SearchEngine<CpuExecutor> {
  public:
   /// A host is shared with other jobs, so construction takes only what makes it fast.
-  static std::uint64_t modest_build_bytes(std::uint64_t bases) { return bases * 11 / 2; }
+  static std::uint64_t modest_build_bytes(std::uint64_t bases) { return bases * 57 / 10; }
 
   CpuExecutor(std::shared_ptr<Memory> memory, const Tuning& tuning, unsigned threads)
       : SearchEngine(std::move(memory), tuning), threads_(threads) {}
@@ -118,9 +98,29 @@ class CpuExecutor final : public SearchEngine<CpuExecutor> {
     for_each(blocks, vote, 256);
   }
 
-  void sort(SortArrays& arrays, std::uint64_t count, unsigned /*key_bits*/,
+  std::uint64_t select(const Labels& labels, std::uint64_t label, std::span<std::uint64_t> out) {
+    constexpr std::uint64_t part = 2048;
+    std::atomic<std::uint64_t> total = 0;
+    for_each_part(labels.chunks, part, [&](std::uint64_t begin, std::uint64_t end) {
+      run_natively([=, &total] {
+        std::array<std::uint64_t, part> words;
+        words.fill(~std::uint64_t{0});
+        for (unsigned p = 0; p < labels.plane_count; ++p) {
+          for (std::uint64_t i = 0; i < end - begin; ++i)
+            words[i] &= labels.agreeing(begin + i, p, label);
+        }
+        std::uint64_t bits = 0;
+        for (std::uint64_t i = 0; i < end - begin; ++i) bits += popcount(words[i]);
+        const std::uint64_t first = total.fetch_add(bits, std::memory_order_relaxed);
+        if (first + bits <= out.size()) expand(words.data(), 64 * begin, out.subspan(first, bits));
+      });
+    });
+    return total;
+  }
+
+  void sort(SortArrays& arrays, std::uint64_t count, unsigned key_bits,
             unsigned grouped_from) const {
-    radix_sort(arrays, count, grouped_from, threads_);
+    radix_sort(arrays, count, key_bits, grouped_from, threads_);
   }
 
   /// Each thread steps its lanes in turn, so that one's prefetch lands while the others work.
@@ -138,6 +138,25 @@ class CpuExecutor final : public SearchEngine<CpuExecutor> {
 
  private:
   static constexpr unsigned lanes_per_thread = 24;
+
+  /// Fills `out` with the set bits of as many words as that takes, numbered from `first`.
+  static void expand(const std::uint64_t* words, std::uint64_t first,
+                     std::span<std::uint64_t> out) {
+    // Most words have few bits. Writing some too many costs less than a mispredicted branch.
+    constexpr std::ptrdiff_t blind = 3;
+    const std::uint64_t* const end = out.data() + out.size();
+    for (std::uint64_t* next = out.data(); next != end; first += 64) {
+      std::uint64_t bits = *words++;
+      std::uint64_t* const after = next + popcount(bits);
+      if (end - next >= blind) {
+        for (unsigned i = 0; i < blind; ++i, bits &= bits - 1) {
+          *next++ = first + lowest_bit(bits | std::uint64_t{1} << 63);
+        }
+      }
+      for (; bits != 0; bits &= bits - 1) *next++ = first + lowest_bit(bits);
+      next = after;
+    }
+  }
 
   struct TaskQueue {
     std::atomic<std::uint64_t> next;

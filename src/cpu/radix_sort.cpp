@@ -4,9 +4,14 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <functional>
+#include <numeric>
+#include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "cpu/dispatch.hpp"
 #include "parallel/threads.hpp"
 
 namespace haystack::detail {
@@ -31,6 +36,11 @@ struct Items {
     if constexpr (with_values) values[i] = from.values[j];
   }
 
+  void prefetch_next_line(std::uint64_t i) const {
+    prefetch(keys + i + 8);
+    if constexpr (with_values) prefetch(values + i + 8);
+  }
+
   void copy_from(const Items& from, std::uint64_t count) const {
     if (keys == from.keys) return;
     std::memcpy(keys, from.keys, count * sizeof(std::uint64_t));
@@ -38,30 +48,41 @@ struct Items {
   }
 };
 
+struct KeyBounds {
+  std::uint64_t least = unlimited, greatest = 0;
+
+  KeyBounds with(const KeyBounds& other) const {
+    return {std::min(least, other.least), std::max(greatest, other.greatest)};
+  }
+};
+
+KeyBounds bounds_of(const std::uint64_t* keys, std::uint64_t count) {
+  KeyBounds bounds;
+  for (std::uint64_t i = 0; i < count; ++i) bounds = bounds.with({keys[i], keys[i]});
+  return bounds;
+}
+
 /// The top bits of a key's distance from the least one.
 struct Digit {
   std::uint64_t least;
   unsigned shift;
   std::uint32_t values;
 
-  Digit(std::uint64_t least_key, std::uint64_t greatest_key, unsigned bits)
-      : least(least_key),
-        shift(std::max(static_cast<unsigned>(std::bit_width(greatest_key - least)), bits) - bits),
-        values((*this)(greatest_key) + 1) {}
+  Digit(const KeyBounds& bounds, unsigned bits)
+      : least(bounds.least),
+        shift(std::max(static_cast<unsigned>(std::bit_width(bounds.greatest - least)), bits) -
+              bits),
+        values((*this)(bounds.greatest) + 1) {}
 
   std::uint32_t operator()(std::uint64_t key) const {
     return static_cast<std::uint32_t>((key - least) >> shift);
   }
-};
 
-std::pair<std::uint64_t, std::uint64_t> extremes(const std::uint64_t* keys, std::uint64_t count) {
-  std::uint64_t least = unlimited, greatest = 0;
-  for (std::uint64_t i = 0; i < count; ++i) {
-    least = std::min(least, keys[i]);
-    greatest = std::max(greatest, keys[i]);
+  KeyBounds bounds_of_value(std::uint64_t value) const {
+    const std::uint64_t first = least + (value << shift);
+    return {first, first + std::min(low_bits(shift), unlimited - first)};
   }
-  return {least, greatest};
-}
+};
 
 template <bool with_values>
 void insertion_sort(Items<with_values> from, Items<with_values> to, std::uint64_t count) {
@@ -73,39 +94,50 @@ void insertion_sort(Items<with_values> from, Items<with_values> to, std::uint64_
   }
 }
 
-/// Sorts `from` into `to`, which is either `from` or `spare`.
+/// Sorts `from` into `to`, which is either `from` or `spare`. Known bounds save a pass, but may be
+/// too wide to split the keys at all, so they are handed down only when the keys were well spread.
 template <bool with_values>
-void sort_serially(Items<with_values> from, Items<with_values> spare, Items<with_values> to,
-                   std::uint64_t count) {
-  if (count <= insertion_limit) return insertion_sort(from, to, count);
-  const auto [least, greatest] = extremes(from.keys, count);
-  if (least == greatest) return to.copy_from(from, count);
-  const auto size_bits = static_cast<unsigned>(std::bit_width(count)) + 1;
-  const Digit digit(
-      least, greatest,
-      count > cached_limit ? streamed_digit_bits : std::min(size_bits, cached_digit_bits));
+__attribute__((noinline)) void sort_serially(Items<with_values> from, Items<with_values> spare,
+                                             Items<with_values> to, std::uint64_t count,
+                                             std::optional<KeyBounds> known = {}) {
+  const KeyBounds bounds = known ? *known : bounds_of(from.keys, count);
+  if (bounds.least == bounds.greatest) return to.copy_from(from, count);
+  run_natively([=] {
+    const auto size_bits = static_cast<unsigned>(std::bit_width(count));
+    const bool streamed = count > cached_limit;
+    const Digit digit(bounds,
+                      streamed ? streamed_digit_bits : std::min(size_bits, cached_digit_bits));
+    std::array<std::uint32_t, 1U << cached_digit_bits> ends;
+    std::array<std::uint16_t, 1U << cached_digit_bits> large;
+    std::fill_n(ends.begin(), digit.values, 0);
+    for (std::uint64_t i = 0; i < count; ++i) ++ends[digit(from.keys[i])];
+    std::uint32_t large_count = 0;
+    for (std::uint32_t d = 0, total = 0; d < digit.values; ++d) {
+      if (ends[d] > insertion_limit) [[unlikely]]
+        large[large_count++] = static_cast<std::uint16_t>(d);
+      total += std::exchange(ends[d], total);
+    }
+    for (std::uint64_t i = 0; i < count; ++i) spare.set(ends[digit(from.keys[i])]++, from, i);
 
-  std::array<std::uint32_t, 1U << cached_digit_bits> ends;
-  std::fill_n(ends.begin(), digit.values, 0);
-  for (std::uint64_t i = 0; i < count; ++i) ++ends[digit(from.keys[i])];
-  std::uint32_t total = 0, largest = 0;
-  for (std::uint32_t d = 0; d < digit.values; ++d) {
-    largest = std::max(largest, ends[d]);
-    total += std::exchange(ends[d], total);
-  }
-  for (std::uint64_t i = 0; i < count; ++i) spare.set(ends[digit(from.keys[i])]++, from, i);
-
-  // Neighbouring small buckets are finished together, in one pass of insertion.
-  std::uint64_t done = 0;
-  for (std::uint32_t d = 0, begin = 0; largest > insertion_limit && d < digit.values; ++d) {
-    if (ends[d] - begin > insertion_limit) {
+    // Neighbouring small buckets are finished together, in one pass of insertion.
+    std::uint64_t done = 0;
+    for (const std::uint16_t d : std::span(large).first(large_count)) {
+      const std::uint64_t begin = d == 0 ? 0 : ends[d - 1], size = ends[d] - begin;
       insertion_sort(spare + done, to + done, begin - done);
-      sort_serially(spare + begin, from + begin, to + begin, ends[d] - begin);
+      sort_serially(
+          spare + begin, from + begin, to + begin, size,
+          streamed && size < count / 16 ? std::optional(digit.bounds_of_value(d)) : std::nullopt);
       done = ends[d];
     }
-    begin = ends[d];
-  }
-  insertion_sort(spare + done, to + done, count - done);
+    insertion_sort(spare + done, to + done, count - done);
+  });
+}
+
+template <bool with_values>
+void sort_part(Items<with_values> from, Items<with_values> spare, Items<with_values> to,
+               std::uint64_t count, std::optional<KeyBounds> known = {}) {
+  if (count <= insertion_limit) return insertion_sort(from, to, count);
+  sort_serially(from, spare, to, count, known);
 }
 
 template <bool with_values>
@@ -116,41 +148,52 @@ class ParallelSort {
   ParallelSort(std::uint64_t count, unsigned threads)
       : threads_(threads), serial_limit_(std::max(cached_limit, count / threads / 4)) {}
 
-  void sort(Array from, Array spare, Array to, std::uint64_t count) const {
-    if (count <= serial_limit_ || threads_ == 1) return sort_serially(from, spare, to, count);
+  void sort(Array from, Array spare, Array to, std::uint64_t count,
+            std::optional<KeyBounds> known = {}) const {
+    if (count <= serial_limit_ || threads_ == 1) return sort_part(from, spare, to, count, known);
     const std::uint64_t parts = std::uint64_t{2} * threads_;
     const auto for_each_part = [&](auto work) {
-      parallel_for(parts, threads_,
-                   [&](std::uint64_t p) { work(p, p * count / parts, (p + 1) * count / parts); });
+      parallel_for(parts, threads_, [&](std::uint64_t p) {
+        run_natively([=] { work(p, p * count / parts, (p + 1) * count / parts); });
+      });
     };
 
-    std::vector<std::uint64_t> part_extremes(2 * parts);
-    for_each_part([&](std::uint64_t p, std::uint64_t begin, std::uint64_t end) {
-      std::tie(part_extremes[2 * p], part_extremes[2 * p + 1]) =
-          extremes(from.keys + begin, end - begin);
-    });
-    const auto [least, greatest] = extremes(part_extremes.data(), part_extremes.size());
-    if (least == greatest) return to.copy_from(from, count);
-    const Digit digit(least, greatest, streamed_digit_bits + 1);
+    if (!known) {
+      std::vector<KeyBounds> part_bounds(parts);
+      for_each_part([&](std::uint64_t p, std::uint64_t begin, std::uint64_t end) {
+        part_bounds[p] = bounds_of(from.keys + begin, end - begin);
+      });
+      known = std::accumulate(part_bounds.begin(), part_bounds.end(), KeyBounds{},
+                              std::mem_fn(&KeyBounds::with));
+    }
+    if (known->least == known->greatest) return to.copy_from(from, count);
+    const Digit digit(*known, streamed_digit_bits + 1);
 
     std::vector<std::array<std::uint32_t, 2U << streamed_digit_bits>> places(parts);
-    for_each_part([&, digit](std::uint64_t p, std::uint64_t begin, std::uint64_t end) {
-      for (std::uint64_t i = begin; i < end; ++i) ++places[p][digit(from.keys[i])];
+    for_each_part([&](std::uint64_t p, std::uint64_t begin, std::uint64_t end) {
+      const Digit local = digit;  // Copies that no store can alias stay in registers.
+      std::uint32_t* const place = places[p].data();
+      for (const std::uint64_t key : std::span(from.keys + begin, end - begin)) ++place[local(key)];
     });
     std::vector<std::uint32_t> starts(digit.values + 1);
     for (std::uint32_t d = 0, total = 0; d < digit.values; starts[++d] = total) {
       for (auto& part : places) total += std::exchange(part[d], total);
     }
-    for_each_part([&, digit](std::uint64_t p, std::uint64_t begin, std::uint64_t end) {
+    for_each_part([&](std::uint64_t p, std::uint64_t begin, std::uint64_t end) {
+      const Digit local = digit;
       const Array source = from, target = spare;
       std::uint32_t* const place = places[p].data();
-      for (std::uint64_t i = begin; i < end; ++i)
-        target.set(place[digit(source.keys[i])]++, source, i);
+      for (std::uint64_t i = begin; i < end; ++i) {
+        const std::uint32_t at = place[local(source.keys[i])]++;
+        target.set(at, source, i);
+        target.prefetch_next_line(at);
+      }
     });
 
     parallel_for(digit.values, threads_, [&](std::uint64_t d) {
       const std::uint64_t begin = starts[d], size = starts[d + 1] - begin;
-      if (size <= serial_limit_) sort_serially(spare + begin, from + begin, to + begin, size);
+      if (size > serial_limit_) return;
+      sort_part(spare + begin, from + begin, to + begin, size, digit.bounds_of_value(d));
     });
     for (std::uint32_t d = 0; d < digit.values; ++d) {
       const std::uint64_t begin = starts[d], size = starts[d + 1] - begin;
@@ -160,7 +203,7 @@ class ParallelSort {
 
   void sort_groups(Array items, Array spare, std::uint64_t count, unsigned grouped_from) const {
     const auto group = [&](std::uint64_t i) { return items.keys[i] >> grouped_from; };
-    if (grouped_from >= 64 || group(0) == group(count - 1)) return sort(items, spare, items, count);
+    if (group(0) == group(count - 1)) return sort(items, spare, items, count);
 
     // Slices end where groups do, so one that is too long for a thread is a single group.
     constexpr std::uint64_t slice = cached_limit / 4;
@@ -182,7 +225,7 @@ class ParallelSort {
         for (++end; end < cuts[s + 1] && group(end) == group(begin); ++end) {
           ordered = ordered && items.keys[end - 1] <= items.keys[end];
         }
-        if (!ordered) sort_serially(items + begin, spare + begin, items + begin, end - begin);
+        if (!ordered) sort_part(items + begin, spare + begin, items + begin, end - begin);
       }
     });
     for (std::size_t s = 0; s + 1 < cuts.size(); ++s) {
@@ -197,22 +240,25 @@ class ParallelSort {
 };
 
 template <bool with_values>
-void sort_arrays(const SortArrays& arrays, std::uint64_t count, unsigned grouped_from,
-                 unsigned threads) {
-  ParallelSort<with_values>(count, threads)
-      .sort_groups({arrays.keys, arrays.values}, {arrays.spare_keys, arrays.spare_values}, count,
-                   grouped_from);
+void sort_arrays(const SortArrays& arrays, std::uint64_t count, unsigned key_bits,
+                 unsigned grouped_from, unsigned threads) {
+  const ParallelSort<with_values> sorter(count, threads);
+  const Items<with_values> items{arrays.keys, arrays.values},
+      spare{arrays.spare_keys, arrays.spare_values};
+  if (grouped_from < key_bits) return sorter.sort_groups(items, spare, count, grouped_from);
+  sorter.sort(items, spare, items, count,
+              KeyBounds{0, key_bits < 64 ? low_bits(key_bits) : unlimited});
 }
 
 }  // namespace
 
-void radix_sort(const SortArrays& arrays, std::uint64_t count, unsigned grouped_from,
-                unsigned threads) {
+void radix_sort(const SortArrays& arrays, std::uint64_t count, unsigned key_bits,
+                unsigned grouped_from, unsigned threads) {
   if (count < 2) return;
   if (arrays.values != nullptr) {
-    sort_arrays<true>(arrays, count, grouped_from, threads);
+    sort_arrays<true>(arrays, count, key_bits, grouped_from, threads);
   } else {
-    sort_arrays<false>(arrays, count, grouped_from, threads);
+    sort_arrays<false>(arrays, count, key_bits, grouped_from, threads);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 
 #include "backend/engine_on.hpp"
 #include "cuda/kernels.cuh"
@@ -60,6 +61,15 @@ class CudaExecutor final : public SearchEngine<CudaExecutor> {
   template <class Flags, class Store>
   void ballot(std::uint64_t blocks, const Flags& flags, const Store& store) {
     launch(ballot_kernel<Flags, Store>, blocks * warp_threads, blocks, flags, store);
+  }
+
+  std::uint64_t select(const Labels& labels, std::uint64_t label, std::span<std::uint64_t> out) {
+    constexpr unsigned chunks_each = 8;
+    const auto total = zeroed(scratch<std::uint64_t>(1));
+    launch(select_kernel<chunks_each>,
+           divide_up(labels.chunks, chunks_each * warp_threads) * warp_threads, labels, label,
+           out.data(), std::uint64_t{out.size()}, total.data);
+    return read(total.data);
   }
 
   void sort(SortArrays& arrays, std::uint64_t count, unsigned key_bits, unsigned grouped_from);

@@ -8,6 +8,10 @@
 #include "parallel/atomics.hpp"
 #include "parallel/executor.hpp"
 
+#ifndef HAYSTACK_X_BLOCKS
+#define HAYSTACK_X_BLOCKS 1
+#endif
+
 namespace haystack::detail {
 
 inline constexpr unsigned warp_threads = 32, whole_warp = ~0U;
@@ -40,6 +44,47 @@ __global__ __launch_bounds__(block_threads) void ballot_kernel(
                       __ballot_sync(whole_warp, first >> p & 1);
   }
   if (place_in_warp() == 0) store(block, planes);
+}
+
+/// A warp claims room for the positions in all its chunks at once, and fills it in order.
+template <unsigned chunks_each>
+__global__ __launch_bounds__(block_threads) void select_kernel(const Labels labels,
+                                                               std::uint64_t label,
+                                                               std::uint64_t* out,
+                                                               std::uint64_t capacity,
+                                                               std::uint64_t* total) {
+  using Scan = CUB_NS_QUALIFIER::WarpScan<unsigned>;
+  __shared__ typename Scan::TempStorage storage[block_warps];
+  const auto item = [](unsigned k) {
+    return (warp_number() * chunks_each + k) * warp_threads + place_in_warp();
+  };
+  std::uint64_t words[chunks_each];
+  unsigned before[chunks_each], bits = 0;
+#pragma unroll
+  for (unsigned k = 0; k < chunks_each; ++k)
+    words[k] = item(k) < labels.chunks ? ~std::uint64_t{0} : 0;
+  for (unsigned p = 0; p < labels.plane_count; ++p) {
+#pragma unroll
+    for (unsigned k = 0; k < chunks_each; ++k)
+      words[k] &= labels.agreeing(lesser(item(k), labels.chunks - 1), p, label);
+  }
+#pragma unroll
+  for (unsigned k = 0; k < chunks_each; ++k) {
+    unsigned added = 0;
+    Scan(storage[threadIdx.x / warp_threads]).ExclusiveSum(popcount(words[k]), before[k], added);
+    __syncwarp();
+    before[k] += bits;
+    bits += added;
+  }
+  std::uint64_t first = place_in_warp() == 0 ? atomic_add(total, bits) : 0;
+  first = __shfl_sync(whole_warp, first, 0);
+  if (first + bits > capacity) return;
+#pragma unroll
+  for (unsigned k = 0; k < chunks_each; ++k) {
+    for (std::uint64_t* next = out + first + before[k]; words[k] != 0; words[k] &= words[k] - 1) {
+      *next++ = 64 * item(k) + lowest_bit(words[k]);
+    }
+  }
 }
 
 /// A scan in two passes, in each of which a warp has a stretch of consecutive items. The items are
@@ -129,8 +174,8 @@ struct TaskQueue {
 /// Each lane steps one search, and takes another task as soon as that ends, so that a warp never
 /// waits for its longest. A warp claims tasks in bulk and deals them out to its idle lanes.
 template <class Search>
-__global__ __launch_bounds__(block_threads) void run_kernel(const TaskQueue queue,
-                                                            const __grid_constant__ Search search) {
+__global__ __launch_bounds__(block_threads, HAYSTACK_X_BLOCKS) void run_kernel(
+    const TaskQueue queue, const __grid_constant__ Search search) {
   const bool takes_tasks = thread_number() < queue.lanes;
   typename Search::State state{};
   bool busy = false;

@@ -6,6 +6,8 @@
 //                              `value` may be called twice, and + must be commutative
 //   ballot(n, flags, store)    store(block, planes) for n blocks of 64: bit p of flags(i) goes to
 //                              bit i % 64 of planes[p]
+//   select(labels, label, out) puts the positions that have a label in `out`, in any order; returns
+//                              their number, and `out` is junk if that exceeds its size
 //   sort(arrays, n, bits, g)   by keys below 2^bits that are in order from bit g up already
 //   run(tasks, lanes, search)  search.start(state, task, lane), then search.step(state) while they
 //                              return true, with a zeroed `Search::State` for each lane
@@ -39,6 +41,18 @@ struct Latest {
     return {marked ? static_cast<std::uint32_t>(i) : 0};
   }
   HAYSTACK_HD Latest operator+(const Latest& other) const { return {greater(index, other.index)}; }
+};
+
+/// A small number for each position, as bit planes.
+struct Labels {
+  std::uint64_t* planes;  ///< One after another, a word for each chunk of 64 positions.
+  std::uint64_t chunks;
+  unsigned plane_count;
+
+  /// The positions of a chunk whose labels have the same bit `p` as `label`.
+  HAYSTACK_HD std::uint64_t agreeing(std::uint64_t chunk, unsigned p, std::uint64_t label) const {
+    return planes[p * chunks + chunk] ^ ((label >> p & 1) - 1);
+  }
 };
 
 /// A sort may swap each array with its spare. Without values, both of theirs are null.

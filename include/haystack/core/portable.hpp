@@ -70,12 +70,24 @@ HAYSTACK_HD inline std::uint32_t reverse_bits(std::uint32_t bits) {
 #endif
 }
 
+HAYSTACK_HD inline std::uint64_t reverse_bytes(std::uint64_t bytes) {
+#ifdef __CUDA_ARCH__
+  return std::uint64_t{__byte_perm(bytes, 0, 0x0123)} << 32 | __byte_perm(bytes >> 32, 0, 0x0123);
+#else
+  return __builtin_bswap64(bytes);
+#endif
+}
+
 /// Starts a read on the host. A GPU hides latency behind its other warps instead.
 HAYSTACK_HD inline void prefetch([[maybe_unused]] const void* address) {
 #ifndef __CUDA_ARCH__
   __builtin_prefetch(address);
   // GCC takes a function that only prefetches to have no effect, and drops calls to it.
   asm volatile("");
+#elif HAYSTACK_X_PREFETCH == 2
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#elif HAYSTACK_X_PREFETCH == 1
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
 #endif
 }
 
