@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <climits>
 #include <csignal>
 #include <cstdlib>
@@ -16,6 +17,7 @@ namespace {
 constexpr std::array stop_signals{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
 
 std::array<char, PATH_MAX> temporary_path{};
+std::atomic_flag bus_error_seen;
 
 void remove_temporary() {
   if (temporary_path[0] != '\0') unlink(temporary_path.data());
@@ -31,6 +33,7 @@ extern "C" void on_stop(int signal) {
 extern "C" void on_bus_error(int /*signal*/) {
   constexpr std::string_view message =
       "haystack: an input file was cut short or became unreadable while it was in use\n";
+  while (bus_error_seen.test_and_set()) pause();  // Every searching thread may come here.
   std::ignore = write(STDERR_FILENO, message.data(), message.size());
   remove_temporary();
   _exit(EXIT_FAILURE);
