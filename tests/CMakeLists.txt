@@ -51,7 +51,8 @@ file(GLOB io_sources CONFIGURE_DEPENDS io/*.cpp)
 add_executable(io_tests ${io_sources})
 haystack_compile_options(io_tests)
 target_link_libraries(io_tests PRIVATE haystack_test_main)
-haystack_add_test(io io_tests)
+haystack_add_test(io io_tests --test-suite-exclude=large)
+haystack_add_test(io_large io_tests --test-suite=large)
 
 # Every other folder of tests describes itself.
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

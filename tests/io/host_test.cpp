@@ -2,11 +2,12 @@
 
 #include "parallel/host_limits.hpp"
 #include "parallel/memory.hpp"
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
-namespace haystack::io_test {
+namespace haystack {
 namespace {
 
+using namespace test;
 using detail::HostLimits;
 
 struct MockHost : Scratch {
@@ -76,4 +77,4 @@ TEST_CASE("without /proc nothing is limited, and a budget that is given stands")
 }
 
 }  // namespace
-}  // namespace haystack::io_test
+}  // namespace haystack

@@ -3,11 +3,12 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
-namespace haystack::io_test {
+namespace haystack {
 namespace {
 
+using namespace test;
 using detail::OutputFile;
 
 void save(const fs::path& path, std::string_view text) {
@@ -70,4 +71,4 @@ TEST_CASE("a target that cannot be written is named with the cause") {
 }
 
 }  // namespace
-}  // namespace haystack::io_test
+}  // namespace haystack

@@ -3,11 +3,12 @@
 #include <vector>
 
 #include "io/sequence_file.hpp"
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
-namespace haystack::io_test {
+namespace haystack {
 namespace {
 
+using namespace test;
 using namespace std::string_literals;
 using detail::ReadOptions;
 using detail::SequenceFile;
@@ -112,7 +113,7 @@ TEST_CASE("random files read the same however they are cut") {
     std::string text;
     for (int i = 0; i < 40; ++i) {
       const std::string letters = random_text(random, 1 + random() % 200, "ACGTACGTacgtNRy");
-      const std::string name = round % 3 == 2 ? letters : "r" + std::to_string(i);
+      const std::string name = round % 3 == 2 ? letters : std::to_string(i);
       expected.emplace_back(name, letters);
       text += (round % 3 == 0 ? ">" : round % 3 == 1 ? "@" : "") + name + end;
       if (round % 3 != 2) text += wrapped(letters, width, end);
@@ -200,6 +201,10 @@ TEST_CASE("names and queries may reach their limits but not pass them") {
     CHECK(read_all(path, options).size() == 2);
     options.max_length = 4;
     check_refusal<LimitError>([&] { read_all(path, options); }, "line 3: the query is longer");
+    options.max_memory = 8;
+    check_refusal<LimitError>([&] { read_all(path, options); }, "line 3: the query is longer");
+    options.max_length = 5;
+    check_refusal<OutOfMemoryError>([&] { read_all(path, options); }, "line 3: a query of 5 bases");
   }
 }
 
@@ -225,4 +230,4 @@ TEST_CASE("QueryReader does not read on past a fault") {
 }
 
 }  // namespace
-}  // namespace haystack::io_test
+}  // namespace haystack

@@ -2,11 +2,12 @@
 
 #include "api/access.hpp"
 #include "io/reference_data.hpp"
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
-namespace haystack::io_test {
+namespace haystack {
 namespace {
 
+using namespace test;
 using detail::Access;
 using detail::Section;
 
@@ -128,4 +129,4 @@ TEST_CASE("a reference may reach its limits but not pass them") {
 }
 
 }  // namespace
-}  // namespace haystack::io_test
+}  // namespace haystack

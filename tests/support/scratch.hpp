@@ -7,12 +7,13 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <random>
 #include <sstream>
 #include <string>
 #include <string_view>
 
-namespace haystack::io_test {
+namespace test {
 
 namespace fs = std::filesystem;
 
@@ -44,6 +45,29 @@ class Scratch {
  private:
   fs::path folder_;
 };
+
+/// Found from the test program, so that a build can be moved to another node.
+inline fs::path build_folder() {
+  return fs::canonical("/proc/self/exe").parent_path().parent_path();
+}
+
+/// Ends a test program that lacks what its suite needs, with the status that shows as skipped.
+inline void skip_unless(bool present, std::string_view need) {
+  constexpr int skipped = 77;
+  if (present) return;
+  std::cout << "skipped: this needs " << need << '\n';
+  std::exit(skipped);
+}
+
+/// A sanitizer's address space fits neither a cap on memory nor an emulator.
+#ifdef __has_feature
+inline constexpr bool sanitized =
+    __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool sanitized = true;
+#else
+inline constexpr bool sanitized = false;
+#endif
 
 inline std::string contents_of(const fs::path& path) {
   std::ostringstream contents;
@@ -78,4 +102,4 @@ void check_refusal(Work work, const std::string& expected) {
   CHECK_MESSAGE(message.find(expected) != std::string::npos, message, "; expected: ", expected);
 }
 
-}  // namespace haystack::io_test
+}  // namespace test
