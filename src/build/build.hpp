@@ -21,7 +21,7 @@ void build_transforms(Executor& executor, IndexArrays& index,
   for (unsigned t = 0; t < shape.transform_count; ++t) {
     const SortText text{index.parts().text, shape.strand_length, t * shape.strand_length,
                         shape.rows()};
-    std::optional<SuffixSorter<Executor>> sorter(std::in_place, executor, text, on_progress);
+    std::optional<SuffixSorter<Executor>> sorter(std::in_place, executor, text, shape, on_progress);
     RawTransform raw(executor, shape);
     sorter->sort(shape.sa_rate,
                  [&](const SortedRange& range) { write_range(executor, shape, range, raw); });
@@ -39,7 +39,7 @@ template <class Executor>
 void list_forward_suffixes(Executor& executor, const IndexArrays& index,
                            const StageReport::Callback& on_progress, const SuffixHandler& handle) {
   const std::uint64_t length = index.shape.strand_length;
-  SuffixSorter sorter(executor, {index.parts().text, length, 0, length}, on_progress);
+  SuffixSorter sorter(executor, {index.parts().text, length, 0, length}, index.shape, on_progress);
   std::vector<std::uint64_t> entries(std::min(length, std::uint64_t{1} << 20));
   sorter.sort(1, [&](const SortedRange& range) {
     for (std::uint64_t done = 0; done < range.count; done += entries.size()) {

@@ -22,6 +22,11 @@ struct LabelPass {
     return static_cast<std::uint8_t>(range - first < last - first ? range - first + 1 : 0);
   }
 
+  HAYSTACK_HD std::uint8_t label_of(const SuffixKeys& keys, const KeyedEntry& suffix) const {
+    if (suffix.head_key < least_key || suffix.head_key > greatest_key) return 0;
+    return label_of(finder.range_of(keys, suffix));
+  }
+
   /// From the two planes of a suffix's first bases; `undecided` if they do not tell.
   HAYSTACK_HD std::uint8_t label_by_bases(std::uint64_t low, std::uint64_t high) const {
     return by_planes[(high & low_bits(bases)) << bases | (low & low_bits(bases))];

@@ -21,12 +21,10 @@ struct RangeFinder {
   /// By the top bits of a head key: how many bounds lie in earlier buckets.
   const std::uint32_t* bounds_before;
 
-  template <class Suffixes>
-  HAYSTACK_HD std::uint32_t range_of(const Suffixes& suffixes, std::uint64_t mark) const {
-    const KeyedEntry suffix = suffixes.at(mark);
+  HAYSTACK_HD std::uint32_t range_of(const SuffixKeys& keys, const KeyedEntry& suffix) const {
     const std::uint32_t first = bounds_before[suffix.head_key >> bucket_shift];
     const std::uint32_t last = bounds_before[(suffix.head_key >> bucket_shift) + 1];
-    return (first == last ? last : bounds_up_to(suffixes.keys, suffix, first, last)) - 1;
+    return (first == last ? last : bounds_up_to(keys, suffix, first, last)) - 1;
   }
 
  private:

@@ -4,6 +4,7 @@
 
 #include "build/find_anchors.hpp"
 #include "build/rank_anchors.hpp"
+#include "index/arrays.hpp"
 
 namespace haystack::detail {
 
@@ -12,13 +13,18 @@ namespace haystack::detail {
 template <class Executor>
 class SuffixSorter {
  public:
-  SuffixSorter(Executor& executor, const SortText& text, const StageReport::Callback& on_progress)
-      : executor_(executor), text_(text), on_progress_(on_progress) {
+  SuffixSorter(Executor& executor, const SortText& text, const IndexShape& shape,
+               const StageReport::Callback& on_progress)
+      : executor_(executor),
+        text_(text),
+        modest_total_(Executor::modest_build_bytes(shape.strand_length,
+                                                   shape.name_bytes + 16 * shape.sequence_count)),
+        on_progress_(on_progress) {
     const StageReport finding(executor, on_progress, "find anchors");
     anchors_ = find_anchors(executor, text);
     finding.reach(1);
     const StageReport ranking(executor, on_progress, "rank anchors");
-    ranks_ = rank_anchors(executor, text, anchors_.map, modest_total(), ranking);
+    ranks_ = rank_anchors(executor, text, anchors_.map, modest_total_, ranking);
     ranking.reach(1);
   }
 
@@ -26,7 +32,7 @@ class SuffixSorter {
   void sort(std::uint32_t sa_rate, const RangeHandler& handle) {
     const StageReport report(executor_, on_progress_, "sort suffixes");
     SortSpace space;
-    const RangePlan plan = plan_ranges(executor_, text_.length, text_.length, 0, modest_total());
+    const RangePlan plan = plan_ranges(executor_, text_.length, text_.length, 0, modest_total_);
     sort_in_ranges(executor_, AllSuffixes{{text_, anchors_.map, ranks_.data}, sa_rate}, plan, space,
                    [&](const SortedRange& range) {
                      handle(range);
@@ -36,10 +42,9 @@ class SuffixSorter {
   }
 
  private:
-  std::uint64_t modest_total() const { return Executor::modest_build_bytes(text_.strand_length); }
-
   Executor& executor_;
   SortText text_;
+  std::uint64_t modest_total_;
   const StageReport::Callback& on_progress_;
   Anchors anchors_;
   Buffer<std::uint32_t> ranks_;

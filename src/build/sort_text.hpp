@@ -3,32 +3,9 @@
 #include <cstdint>
 #include <haystack/core/packed.hpp>
 
+#include "build/interleave.hpp"
+
 namespace haystack::detail {
-
-/// Plane `p` of a word, and above it the next plane.
-HAYSTACK_HD inline std::uint64_t two_planes(const SymbolWord& word, unsigned p) {
-  return std::uint64_t{word.plane[p + 1]} << 32 | word.plane[p];
-}
-
-/// From two planes to two bits a symbol, the first symbol lowest.
-HAYSTACK_HD inline std::uint64_t interleave(std::uint64_t bits) {
-  const auto swap = [&](unsigned distance, std::uint64_t lower) {
-    const std::uint64_t differing = (bits ^ bits >> distance) & lower;
-    bits ^= differing ^ differing << distance;
-  };
-  swap(16, 0x00000000FFFF0000);
-  swap(8, 0x0000FF000000FF00);
-  swap(4, 0x00F000F000F000F0);
-  swap(2, 0x0C0C0C0C0C0C0C0C);
-  swap(1, 0x2222222222222222);
-  return bits;
-}
-
-HAYSTACK_HD inline std::uint64_t reverse_pairs(std::uint64_t bits) {
-  bits = reverse_bytes(bits);
-  bits = (bits & 0x0F0F0F0F0F0F0F0F) << 4 | (bits >> 4 & 0x0F0F0F0F0F0F0F0F);
-  return (bits & 0x3333333333333333) << 2 | (bits >> 2 & 0x3333333333333333);
-}
 
 /// 64 symbols as four planes.
 struct LongWindow {
@@ -65,18 +42,20 @@ struct SortText {
     return window(static_cast<std::int64_t>(position));
   }
 
+  /// The first of the two words that hold the window at `position`, or its reverse complement.
+  HAYSTACK_HD const SymbolWord* stored_word(std::int64_t position) const {
+    return forward.words + (stored_start(position) >> 5);
+  }
+
   /// The window as two bits a base, the first highest; false if anything else is in or near it.
   HAYSTACK_HD bool read_bases(std::int64_t position, std::uint64_t& bases) const {
-    const auto half = static_cast<std::int64_t>(strand_length);
-    const std::int64_t at = position + static_cast<std::int64_t>(start);
-    const std::int64_t stored_at = at < half ? at : 2 * half - 33 - at;
-    const SymbolWord* const words = forward.words + (stored_at >> 5);
+    const SymbolWord* const words = stored_word(position);
     if ((two_planes(words[0], 2) | two_planes(words[1], 2)) != 0) return false;
-    const unsigned shift = stored_at & 31;
+    const unsigned shift = stored_start(position) & 31;
     const std::uint64_t from_first = (~0U >> shift) * std::uint64_t{0x100000001};
     bases = interleave((two_planes(words[0], 0) >> shift & from_first) |
                        (two_planes(words[1], 0) << (32 - shift) & ~from_first));
-    bases = at < half ? reverse_pairs(bases) : ~bases;
+    bases = is_mirrored(position) ? ~bases : reverse_pairs(bases);
     return true;
   }
 
@@ -91,6 +70,16 @@ struct SortText {
   }
 
  private:
+  HAYSTACK_HD bool is_mirrored(std::int64_t position) const {
+    return position >= static_cast<std::int64_t>(strand_length - start);
+  }
+
+  HAYSTACK_HD std::int64_t stored_start(std::int64_t position) const {
+    return is_mirrored(position)
+               ? static_cast<std::int64_t>(2 * strand_length - start) - 33 - position
+               : position + static_cast<std::int64_t>(start);
+  }
+
   HAYSTACK_HD static SymbolWord reverse_complement(SymbolWord word) {
     const std::uint32_t bases = ~word.non_bases();
     word.plane[0] = reverse_bits(word.plane[0] ^ bases);

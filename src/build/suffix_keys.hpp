@@ -45,6 +45,29 @@ HAYSTACK_HD inline std::uint64_t head_key(const SymbolWord& head) {
          (repeats == head_length ? head_whole : head_above);
 }
 
+/// How many symbols all heads have in common that share this one's key, which is not a whole one.
+HAYSTACK_HD inline unsigned symbols_told(const SymbolWord& head) {
+  const unsigned bases = trailing_zeros(head.non_bases());
+  const std::uint32_t filler = head.at(bases) == symbol::separator ? 0 : ~0U;
+  const std::uint32_t unlike_filler = (head.plane[0] ^ filler) | (head.plane[1] ^ filler);
+  return 32 - trailing_zeros(reverse_bits(unlike_filler & low_bits(bases)));
+}
+
+/// The codes of the head's next symbols that its key does not tell, the first highest.
+HAYSTACK_HD inline std::uint64_t spelling(const SymbolWord& head, unsigned level) {
+  const unsigned first =
+      lesser(symbols_told(head) + level * symbols_per_tie_key, unsigned{head_length});
+  std::uint64_t key = 0;
+  std::uint32_t carry = ~0U;  // A code is its nibble plus one.
+  for (unsigned p = 0; p < 4; carry &= head.plane[p++]) {
+    const std::uint64_t bits = ((head.plane[p] ^ carry) & low_bits(head_length)) >> first;
+    // Each product puts five bits four places apart, in reverse.
+    const auto spread = [](std::uint64_t five) { return (five & 31) * 0x108421 >> 4 & 0x11111; };
+    key |= (spread(bits) << 16 | spread(bits >> 5) >> 4) << p;
+  }
+  return key;
+}
+
 /// What travels with a suffix's key through the sorts.
 struct Entry {
   static constexpr std::uint64_t tied_flag = std::uint64_t{1} << 52;
@@ -82,7 +105,7 @@ struct SuffixKeys {
     if (level >= entry.tie_keys()) return 0;
     const std::uint64_t position = entry.position();
     if (entry.needs_spelling()) {
-      if (level < spelling_keys) return spelling(position, level * symbols_per_tie_key);
+      if (level < spelling_keys) return spelling(text.window(position), level);
       level -= spelling_keys;
     }
     const Run* run = anchors.run_at(position);
@@ -95,21 +118,16 @@ struct SuffixKeys {
   /// For a pass over `count` entries that is at `i`: starts the two reads of later tie keys.
   HAYSTACK_HD void look_ahead(const std::uint64_t* entries, std::uint64_t i,
                               std::uint64_t count) const {
-    if (i + 2 * look_ahead_items >= count || anchor_ranks == nullptr) return;
+    if (i + 2 * look_ahead_items >= count) return;
+    if (const Entry next{entries[i + look_ahead_items]}; next.needs_spelling()) {
+      return prefetch(text.stored_word(static_cast<std::int64_t>(next.position())));
+    }
+    if (anchor_ranks == nullptr) return;
     anchors.prefetch_chunk(Entry{entries[i + 2 * look_ahead_items]}.position());
     prefetch(anchor_ranks + anchors.anchor_of(Entry{entries[i + look_ahead_items]}.position()));
   }
 
  private:
-  HAYSTACK_HD std::uint64_t spelling(std::uint64_t position, unsigned first) const {
-    const SymbolWord head = text.window(position);
-    std::uint64_t key = 0;
-    for (unsigned i = first; i < lesser(first + symbols_per_tie_key, unsigned{head_length}); ++i) {
-      key = key << 4 | head.at(i);
-    }
-    return key;
-  }
-
   HAYSTACK_HD std::uint64_t anchor_rank(std::uint64_t position) const {
     return anchor_ranks == nullptr ? 0 : anchor_ranks[anchors.anchor_of(position)];
   }

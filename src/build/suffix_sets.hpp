@@ -23,22 +23,36 @@ struct ChunkText {
     return own.plane[p] >> offset | std::uint64_t{next.plane[p]} << 1 << (63 - offset);
   }
 
-  HAYSTACK_HD std::uint64_t ambiguous() const {
-    const std::uint64_t* const planes = own.plane;
-    return (planes[2] | planes[3]) & ~(planes[0] & planes[1] & planes[2] & planes[3]);
+  HAYSTACK_HD std::uint64_t non_bases(unsigned offset) const {
+    return plane(2, offset) | plane(3, offset);
+  }
+  HAYSTACK_HD std::uint64_t separators() const {
+    return own.plane[0] & own.plane[1] & own.plane[2] & own.plane[3];
   }
 
-  /// Where the first four symbols, if they are bases, lie from those of one head key to another's.
+  HAYSTACK_HD bool is_one_symbol() const {
+    std::uint64_t differs = 0;
+    for (unsigned p = 0; p < 4; ++p)
+      differs |= (plane(p, 0) ^ plane(p, 1)) | (plane(p, 0) ^ plane(p, 32));
+    return differs == 0;
+  }
+
+  /// Where the first four symbols allow a head key from `least` to `greatest`.
+  template <bool only_bases>
   HAYSTACK_HD std::uint64_t between(std::uint64_t least, std::uint64_t greatest) const {
-    if (least >= ambiguous_keys) return 0;
-    greatest = lesser(greatest, ambiguous_keys - 1);
+    const std::uint64_t limit = lesser(greatest, ambiguous_keys - 1);
     std::uint64_t not_below = ~std::uint64_t{0}, not_above = not_below;
     for (unsigned bit = 54; bit < 62; ++bit) {
-      const std::uint64_t ones = plane(bit % 2, (61 - bit) / 2);
-      not_below = (least >> bit & 1) != 0 ? ones & not_below : ones | not_below;
-      not_above = (greatest >> bit & 1) != 0 ? ~ones | not_above : ~ones & not_above;
+      const unsigned offset = (61 - bit) / 2;
+      const std::uint64_t ones = plane(bit % 2, offset),
+                          either = only_bases ? 0 : non_bases(offset);
+      not_below = ((least >> bit & 1) != 0 ? ones & not_below : ones | not_below) | either;
+      not_above = ((limit >> bit & 1) != 0 ? ~ones | not_above : ~ones & not_above) | either;
     }
-    return not_below & not_above;
+    const std::uint64_t inside = least < ambiguous_keys ? not_below & not_above : 0;
+    if (only_bases) return inside;
+    return (inside & ~non_bases(0)) | (least == 0 ? separators() : 0) |
+           (greatest >= ambiguous_keys ? non_bases(0) & ~separators() : 0);
   }
 };
 
@@ -72,21 +86,30 @@ struct AllSuffixes {
   /// Most positions are sifted out, 64 at a time, and most others are told by their first bases.
   HAYSTACK_HD void label(std::uint64_t chunk, const LabelPass& pass, std::uint8_t* out) const {
     const ChunkText text{keys.text.long_window(64 * chunk), keys.text.window(64 * chunk + 64)};
-    std::uint64_t candidates = text.between(pass.least_key, pass.greatest_key), undecided = 0;
-    if ((text.own.plane[2] | text.own.plane[3] | text.next.non_bases()) != 0) {
-      for (unsigned i = 0; i < LabelPass::bases; ++i)
-        undecided |= text.plane(2, i) | text.plane(3, i);
+    std::uint64_t candidates = 0, undecided = 0;
+    if ((text.non_bases(0) | text.next.non_bases()) == 0) {
+      candidates = text.between<true>(pass.least_key, pass.greatest_key);
+    } else {
+      candidates = text.between<false>(pass.least_key, pass.greatest_key) & marks(chunk);
+      for (unsigned i = 0; i < LabelPass::bases; ++i) undecided |= candidates & text.non_bases(i);
       candidates &= ~undecided;
-      undecided &= marks(chunk) & ~(pass.greatest_key < ambiguous_keys ? text.ambiguous() : 0);
     }
     for (; candidates != 0; candidates &= candidates - 1) {
       const unsigned i = lowest_bit(candidates);
       out[i] = pass.label_by_bases(text.plane(0, i), text.plane(1, i));
       undecided |= std::uint64_t{out[i] == LabelPass::undecided} << i;
     }
+    // Suffixes in a run of one symbol rise or fall along it, so its ends can speak for the rest.
+    if (undecided == ~std::uint64_t{0} && text.is_one_symbol()) {
+      const std::uint32_t range = pass.finder.range_of(keys, at(64 * chunk));
+      if (range == pass.finder.range_of(keys, at(64 * chunk + 63))) {
+        for (unsigned i = 0; i < 64; ++i) out[i] = pass.label_of(range);
+        return;
+      }
+    }
     for (; undecided != 0; undecided &= undecided - 1) {
       const unsigned i = lowest_bit(undecided);
-      out[i] = pass.label_of(pass.finder.range_of(*this, 64 * chunk + i));
+      out[i] = pass.label_of(keys, at(64 * chunk + i));
     }
   }
 };
@@ -124,7 +147,7 @@ struct AnchorSuffixes {
   HAYSTACK_HD void label(std::uint64_t chunk, const LabelPass& pass, std::uint8_t* out) const {
     for (std::uint64_t firsts = marks(chunk); firsts != 0; firsts &= firsts - 1) {
       const unsigned i = lowest_bit(firsts);
-      out[i] = pass.label_of(pass.finder.range_of(*this, 64 * chunk + i));
+      out[i] = pass.label_of(keys, at(64 * chunk + i));
     }
   }
 };

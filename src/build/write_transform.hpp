@@ -30,8 +30,9 @@ void write_range(Executor& executor, const IndexShape& shape, const SortedRange&
   const std::uint64_t skipped = range.first % block_rows;
   RankBlock* const blocks = raw.blocks.data + first_block;
   std::uint64_t* const fourth_plane = raw.fourth_plane.data + first_block;
+  const std::uint64_t block_count = (skipped + range.count) / block_rows + 1;
   executor.ballot(
-      (skipped + range.count) / block_rows + 1,
+      block_count,
       [=] HAYSTACK_HD(std::uint64_t i) {
         return i - skipped < range.count ? Entry{range.entries[i - skipped]}.payload() : 0U;
       },
@@ -47,14 +48,18 @@ void write_range(Executor& executor, const IndexShape& shape, const SortedRange&
   std::uint64_t* const whole_text_row = raw.whole_text_row.data;
   const std::uint64_t first_sample = raw.samples_written, rate = shape.sa_rate;
   const unsigned width = shape.sample_width();
+  const auto sampled_in = [=] HAYSTACK_HD(std::uint64_t b) {
+    return blocks[b].sampled & ~(b == 0 ? low_bits(skipped) : 0);
+  };
   raw.samples_written += executor.template scan<std::uint32_t>(
-      range.count,
-      [=] HAYSTACK_HD(std::uint64_t i) { return Entry{range.entries[i]}.payload() >> 4; },
-      [=] HAYSTACK_HD(std::uint64_t i, std::uint32_t before, std::uint32_t sampled) {
-        if (sampled == 0) return;
-        const std::uint64_t position = Entry{range.entries[i]}.position();
-        set_packed(samples, width, first_sample + before, position / rate);
-        if (position == 0) *whole_text_row = range.first + i;
+      block_count, [=] HAYSTACK_HD(std::uint64_t b) { return popcount(sampled_in(b)); },
+      [=] HAYSTACK_HD(std::uint64_t b, std::uint32_t before, std::uint32_t) {
+        for (std::uint64_t rows = sampled_in(b); rows != 0; rows &= rows - 1) {
+          const std::uint64_t i = b * block_rows + lowest_bit(rows) - skipped;
+          const std::uint64_t position = Entry{range.entries[i]}.position();
+          set_packed(samples, width, first_sample + before++, position / rate);
+          if (position == 0) *whole_text_row = range.first + i;
+        }
       });
 }
 

@@ -24,7 +24,9 @@ extern template class SearchEngine<CpuExecutor>;
 class CpuExecutor final : public SearchEngine<CpuExecutor> {
  public:
   /// A host is shared with other jobs, so construction takes only what makes it fast.
-  static std::uint64_t modest_build_bytes(std::uint64_t bases) { return bases * 57 / 10; }
+  static std::uint64_t modest_build_bytes(std::uint64_t bases, std::uint64_t name_bytes) {
+    return bases * 57 / 10 + name_bytes;
+  }
 
   CpuExecutor(std::shared_ptr<Memory> memory, const Tuning& tuning, unsigned threads)
       : SearchEngine(std::move(memory), tuning), threads_(threads) {}

@@ -18,7 +18,9 @@ extern template class SearchEngine<CudaExecutor>;
 class CudaExecutor final : public SearchEngine<CudaExecutor> {
  public:
   /// A card is there for this job, so construction takes what its budget allows.
-  static std::uint64_t modest_build_bytes(std::uint64_t /*bases*/) { return unlimited; }
+  static std::uint64_t modest_build_bytes(std::uint64_t /*bases*/, std::uint64_t /*name_bytes*/) {
+    return unlimited;
+  }
 
   CudaExecutor(std::shared_ptr<Memory> memory, const Tuning& tuning, unsigned threads,
                std::uint64_t max_lanes)

@@ -8,10 +8,6 @@
 #include "parallel/atomics.hpp"
 #include "parallel/executor.hpp"
 
-#ifndef HAYSTACK_X_BLOCKS
-#define HAYSTACK_X_BLOCKS 1
-#endif
-
 namespace haystack::detail {
 
 inline constexpr unsigned warp_threads = 32, whole_warp = ~0U;
@@ -174,8 +170,8 @@ struct TaskQueue {
 /// Each lane steps one search, and takes another task as soon as that ends, so that a warp never
 /// waits for its longest. A warp claims tasks in bulk and deals them out to its idle lanes.
 template <class Search>
-__global__ __launch_bounds__(block_threads, HAYSTACK_X_BLOCKS) void run_kernel(
-    const TaskQueue queue, const __grid_constant__ Search search) {
+__global__ __launch_bounds__(block_threads) void run_kernel(const TaskQueue queue,
+                                                            const __grid_constant__ Search search) {
   const bool takes_tasks = thread_number() < queue.lanes;
   typename Search::State state{};
   bool busy = false;

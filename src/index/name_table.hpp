@@ -24,7 +24,7 @@ inline NameList names_of(const IndexArrays& index) {
   return {index.get<char>(Section::names), index.get<std::uint64_t>(Section::name_offsets)};
 }
 
-/// A hash table of sequence numbers alone, at 8 to 16 bytes a name.
+/// A hash table of sequence numbers, at 16 to 32 bytes a name.
 class NameTable {
  public:
   NameTable() = default;
@@ -37,14 +37,21 @@ class NameTable {
   void extend(NameList names, std::uint64_t count);
 
  private:
+  /// With the hash at hand, neither a probe nor growing the table has to read a name.
+  struct Slot {
+    std::uint32_t hash, number = vacant;
+  };
   static constexpr std::uint32_t vacant = ~std::uint32_t{0};
 
-  /// The slot that holds `name`, or else the vacant one where it belongs.
-  std::size_t slot_of(std::string_view name) const;
+  /// The first slot from that of `hash` on that is vacant, or has the hash and a number that
+  /// `fits`.
+  template <class Test>
+  std::size_t probe(std::uint32_t hash, Test fits) const;
+  void insert(const Slot& slot);
 
   NameList names_;
   std::uint64_t count_ = 0;
-  std::vector<std::uint32_t> slots_{vacant};
+  std::vector<Slot> slots_ = std::vector<Slot>(1);
 };
 
 }  // namespace haystack::detail

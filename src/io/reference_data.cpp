@@ -19,7 +19,7 @@ bool pack(std::string_view letters, SymbolWord* words, std::uint64_t at, unsigne
   std::uint32_t invalid = 0;
   if (first != 0) {
     const auto last = static_cast<unsigned>(std::min<std::uint64_t>(32, first + letters.size()));
-    const PackedBytes head = pack_any_bytes(letters.data(), first, last, Encoding::ascii);
+    const PackedBytes head = pack_some_bytes(letters.data(), first, last, Encoding::ascii);
     // Separators are all ones.
     for (unsigned p = 0; p < 4; ++p) words->plane[p] &= head.word.plane[p];
     invalid |= head.invalid;
@@ -44,7 +44,7 @@ bool pack(std::string_view letters, SymbolWord* words, std::uint64_t at, unsigne
   }
 
   if (const unsigned rest = letters.size() % 32; rest != 0) {
-    const PackedBytes tail = pack_any_bytes(letters.data() + 32 * whole, 0, rest, Encoding::ascii);
+    const PackedBytes tail = pack_some_bytes(letters.data() + 32 * whole, 0, rest, Encoding::ascii);
     words[whole] = tail.word;
     invalid |= tail.invalid;
   }
@@ -65,7 +65,9 @@ void ReferenceData::add(std::string_view name, std::string_view sequence) {
                      std::to_string(limits::name_length) + " bytes");
   }
   if (name.empty()) throw InputError("a sequence has an empty name");
-  if (name.find_first_of(white_space) != std::string_view::npos) {
+  if (std::ranges::any_of(name, [](char byte) {
+        return byte <= ' ' && white_space.find(byte) != std::string_view::npos;
+      })) {
     throw InputError("the name " + in_quotes(name) + " holds white space");
   }
   use_source("");
@@ -141,12 +143,21 @@ void ReferenceData::begin_sequence(std::string_view name, std::uint64_t line) {
     throw LimitError(place_of(count()) + ": the reference has more than the limit of " +
                      std::to_string(settings.max_sequences) + " sequences");
   }
-  table_.extend({names_.data(), name_offsets_.data()}, count());
-  if (const auto earlier = table_.find(name)) {
+  if (const auto earlier = find_name(name)) {
     throw InputError(place_of(count()) + ": duplicate name " + in_quotes(name) +
                      ", first used at " + place_of(*earlier));
   }
   names_.append(name.data(), name.size());
+}
+
+// Contigs and reads are mostly numbered in order, and names that only rise cannot repeat.
+std::optional<std::uint32_t> ReferenceData::find_name(std::string_view name) {
+  const NameList names{names_.data(), name_offsets_.data()};
+  const std::string_view last = count() == 0 ? "" : names[count() - 1];
+  names_rise_ = names_rise_ && std::pair(last.size(), last) < std::pair(name.size(), name);
+  if (names_rise_) return std::nullopt;
+  table_.extend(names, count());
+  return table_.find(name);
 }
 
 void ReferenceData::append(std::string_view letters) {
@@ -202,7 +213,7 @@ void ReferenceData::check_length(std::uint64_t length, const std::string& source
 }
 
 void ReferenceData::check_memory(const std::string& source) const {
-  constexpr std::uint64_t per_sequence = 40;
+  constexpr std::uint64_t per_sequence = 56;
   const std::uint64_t held = length_ / 2 + names_.size() + count() * per_sequence;
   if (held <= settings.max_memory) return;
   throw OutOfMemoryError("reading " + source + " needs more than " + format_size(held) +

@@ -48,6 +48,7 @@ class ReferenceData {
   void end_sequence();
   void abandon_sequence();
 
+  std::optional<std::uint32_t> find_name(std::string_view name);
   void use_source(const std::string& name);
   void refuse_if_too_long(const std::filesystem::path& path, const ReadOptions& options) const;
   void check_length(std::uint64_t length, const std::string& source) const;
@@ -61,6 +62,7 @@ class ReferenceData {
   GrowingArray<char> names_;
   GrowingArray<std::uint64_t> starts_, name_offsets_, lines_;
   NameTable table_;
+  bool names_rise_ = true;
   std::vector<Source> sources_;
 };
 

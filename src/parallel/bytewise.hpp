@@ -27,15 +27,12 @@ struct PackedBytes {
   std::uint32_t invalid;  ///< A bit per byte that is no symbol.
 };
 
-/// Packs `bytes[first]` up to `bytes[last]`, at most 32 in all, into those places of a word of
-/// separators.
-HAYSTACK_HD HAYSTACK_COLD inline PackedBytes pack_any_bytes(const char* bytes, unsigned first,
-                                                            unsigned last, Encoding encoding) {
+HAYSTACK_HD HAYSTACK_COLD inline PackedBytes pack_32_symbols(const char* bytes, Encoding encoding) {
   PackedBytes packed{SymbolWord::separators(), 0};
   // A run at a time, since N comes by the megabase.
-  for (unsigned i = first, end = first; i < last; i = end) {
-    const char byte = bytes[i - first];
-    while (end < last && bytes[end - first] == byte) ++end;
+  for (unsigned i = 0, end = 0; i < 32; i = end) {
+    const char byte = bytes[i];
+    while (end < 32 && bytes[end] == byte) ++end;
     const auto run = static_cast<std::uint32_t>(low_bits(end) - low_bits(i));
     const Symbol code = encoding == Encoding::ascii ? encode(byte) : static_cast<Symbol>(byte);
     if (code == symbol::separator || code >= symbol_count) packed.invalid |= run;
@@ -67,7 +64,19 @@ HAYSTACK_HD inline PackedBytes pack_32_bytes(const char* bytes, Encoding encodin
     word.plane[0] |= bit_of_each_byte(eight, 0) << 8 * i;
     word.plane[1] |= bit_of_each_byte(eight, 1) << 8 * i;
   }
-  return unlike_bases == 0 ? PackedBytes{word, 0} : pack_any_bytes(bytes, 0, 32, encoding);
+  return unlike_bases == 0 ? PackedBytes{word, 0} : pack_32_symbols(bytes, encoding);
+}
+
+/// Packs bytes into the places from `first` up to `last` of a word of separators.
+HAYSTACK_HD HAYSTACK_COLD inline PackedBytes pack_some_bytes(const char* bytes, unsigned first,
+                                                             unsigned last, Encoding encoding) {
+  alignas(8) char padded[32];
+  std::memset(padded, encoding == Encoding::ascii ? 'A' : char{symbol::A}, sizeof(padded));
+  std::memcpy(padded + first, bytes, last - first);
+  PackedBytes packed = pack_32_bytes(padded, encoding);
+  for (std::uint32_t& plane : packed.word.plane)
+    plane |= ~static_cast<std::uint32_t>(low_bits(last) - low_bits(first));
+  return packed;
 }
 
 }  // namespace haystack::detail

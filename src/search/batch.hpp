@@ -109,7 +109,7 @@ PackedBatch pack_batch(Executor& executor, const ChunkView& chunk) {
     const char* bytes = chunk.symbols + (first + skipped - begin);
     const PackedBytes packed = skipped == 0 && last == 32
                                    ? pack_32_bytes(bytes, chunk.encoding)
-                                   : pack_any_bytes(bytes, skipped, last, chunk.encoding);
+                                   : pack_some_bytes(bytes, skipped, last, chunk.encoding);
     words[i] = packed.word;
     if (packed.invalid != 0) {
       atomic_min(&findings->first_invalid, first + trailing_zeros(packed.invalid));

@@ -32,52 +32,44 @@ class Extension {
       phase_ = Phase::table;
     } else {
       rows_ = {0, bwt.rows};
-      phase_ = loaded_ > 0 ? Phase::rank : Phase::done;
+      phase_ = loaded_ > 0 ? Phase::rank : Phase::found_rows;
     }
   }
 
   /// False once `length` and `span` are final.
   HAYSTACK_HD bool step(const SearchInput& input, const Demand& demand) {
-    if (phase_ == Phase::text) return finish_.step<true>(input, reading_, limit_, length_);
+    // A warp runs through the code of every phase anyway, so its lanes go on as far as they can.
+    // A host thread stops after one, to let its prefetch land.
+    const Phase first = phase_;
+    const auto is_due = [&](Phase phase) { return (on_device() ? phase_ : first) == phase; };
     const Bwt& bwt = input.bwt(reading_.mirrored);
-    unsigned read = 1;
-    if (phase_ == Phase::rank) {
-      const Rows longer = bwt.prepend_base(rows_, (low_ & 1) | (high_ & 1) << 1);
-      if (longer.size() < demand.occurrences) return false;
-      rows_ = longer;
-      ++length_;
-    } else if (phase_ == Phase::table) {
-      if (!bwt.kmers.read(rows_.begin, rows_)) {
-        rows_ = {0, bwt.rows};
-        length_ = 0;
-      } else if (rows_.size() < demand.occurrences) {
-        --length_;
-        return false;
-      }
-      read = length_;
-      phase_ = Phase::rank;
-    } else {
-      return false;
+    if (is_due(Phase::table)) phase_ = read_table(input, bwt, demand);
+    HAYSTACK_ROLLED
+    for (unsigned round = 0; round < rounds_per_step() && is_due(Phase::rank); ++round) {
+      phase_ = read_ranks(input, bwt, demand);
     }
-    return advance(input, bwt, read);
+    if (is_due(Phase::text) && !finish_.step<true>(input, reading_, limit_, length_)) {
+      phase_ = Phase::found_place;
+    }
+    return phase_ < Phase::found_rows;
   }
 
   HAYSTACK_HD std::uint32_t length() const { return length_; }
 
   HAYSTACK_HD Span span() const {
-    if (phase_ == Phase::text) return finish_.span(reading_, length_);
+    if (phase_ == Phase::found_place) return finish_.span(reading_, length_);
     const auto kind = reading_.mirrored ? Handle::Kind::mirrored_rows : Handle::Kind::rows;
     return {rows_.size(), Handle::make(kind, rows_.begin)};
   }
 
   /// Of a rightward reading, if it was finished against the text.
   HAYSTACK_HD Diagonal diagonal() const {
-    return phase_ == Phase::text ? Diagonal::of(reading_, finish_.text())
-                                 : Diagonal{Diagonal::none};
+    return phase_ == Phase::found_place ? Diagonal::of(reading_, finish_.text())
+                                        : Diagonal{Diagonal::none};
   }
 
  private:
-  enum class Phase : std::uint8_t { table, rank, text, done };
+  enum class Phase : std::uint8_t { table, rank, text, found_rows, found_place };
 
   HAYSTACK_HD void load_bases(const SearchInput& input) {
     const Bases bases = reading_.ahead(input.batch.symbols, length_);
@@ -86,12 +78,31 @@ class Extension {
     loaded_ = lesser(trailing_zeros(bases.others), limit_ - length_);
   }
 
-  HAYSTACK_HD bool advance(const SearchInput& input, const Bwt& bwt, unsigned read) {
-    if (length_ == limit_) return false;
+  HAYSTACK_HD Phase read_table(const SearchInput& input, const Bwt& bwt, const Demand& demand) {
+    if (!bwt.kmers.read(rows_.begin, rows_)) {
+      rows_ = {0, bwt.rows};
+      length_ = 0;
+    } else if (rows_.size() < demand.occurrences) {
+      --length_;
+      return Phase::found_rows;
+    }
+    return advance(input, bwt, length_);
+  }
+
+  HAYSTACK_HD Phase read_ranks(const SearchInput& input, const Bwt& bwt, const Demand& demand) {
+    const Rows longer = bwt.prepend_base(rows_, (low_ & 1) | (high_ & 1) << 1);
+    if (longer.size() < demand.occurrences) return Phase::found_rows;
+    rows_ = longer;
+    ++length_;
+    return advance(input, bwt, 1);
+  }
+
+  /// Moves past the bases just read, and returns the next phase.
+  HAYSTACK_HD Phase advance(const SearchInput& input, const Bwt& bwt, unsigned read) {
+    if (length_ == limit_) return Phase::found_rows;
     if (rows_.size() == 1 && TextFinish::pays(input, length_, limit_)) {
       finish_.start(input, reading_, rows_.begin);
-      phase_ = Phase::text;
-      return true;
+      return Phase::text;
     }
     low_ >>= read;
     high_ >>= read;
@@ -99,7 +110,7 @@ class Extension {
     if (loaded_ == 0) load_bases(input);
     bwt.prefetch_rank(rows_.begin);
     prefetch(bwt.blocks + rows_.end / block_rows);
-    return loaded_ != 0;
+    return loaded_ != 0 ? Phase::rank : Phase::found_rows;
   }
 
   Reading reading_;

@@ -9,6 +9,31 @@
 
 namespace haystack::detail {
 
+#ifndef HAYSTACK_X_ROUNDS
+#define HAYSTACK_X_ROUNDS 4
+#endif
+#ifndef HAYSTACK_X_COMPARES
+#define HAYSTACK_X_COMPARES 2
+#endif
+
+#ifdef __CUDA_ARCH__
+#define HAYSTACK_ROLLED _Pragma("unroll 1")
+#else
+#define HAYSTACK_ROLLED
+#endif
+
+HAYSTACK_HD constexpr bool on_device() {
+#ifdef __CUDA_ARCH__
+  return true;
+#else
+  return false;
+#endif
+}
+
+/// How often one step repeats a phase. Repeating spreads the cost of a warp's rarer phases, but
+/// lanes that are past it wait.
+HAYSTACK_HD constexpr unsigned rounds_per_step() { return on_device() ? HAYSTACK_X_ROUNDS : 1; }
+
 class TextFinish {
  public:
   /// Whether locating a match with one row is likely to cost less than searching on.
@@ -28,11 +53,16 @@ class TextFinish {
   template <bool exact>
   HAYSTACK_HD bool step(const SearchInput& input, const Reading& query, std::uint32_t limit,
                         std::uint32_t& length) {
-    if (!located_) {
-      if (walk_.step(input.bwt(query.mirrored))) return true;
-      align(input.index, length);
-    } else if (!compare<exact>(input, query, limit, length)) {
-      return false;
+    const bool was_located = located_;
+    HAYSTACK_ROLLED
+    for (unsigned round = 0; round < rounds_per_step() && !located_; ++round) {
+      if (!walk_.step(input.bwt(query.mirrored))) align(input.index, length);
+    }
+    if (!located_) return true;
+    HAYSTACK_ROLLED
+    for (unsigned round = 0;
+         round < (on_device() ? HAYSTACK_X_COMPARES : 1) && (was_located || on_device()); ++round) {
+      if (!compare<exact>(input, query, limit, length)) return false;
     }
     text_.prefetch_ahead(input.index.text, length);
     return true;

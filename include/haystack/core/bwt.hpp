@@ -155,7 +155,7 @@ struct Bwt {
   /// The rows of a string, given those of the string without its first base.
   HAYSTACK_HD Rows prepend_base(Rows range, unsigned base) const {
     const RankBlock first = block_of(range.begin);
-#if defined(__CUDA_ARCH__) && !defined(HAYSTACK_X_TWO_LOADS)
+#ifdef __CUDA_ARCH__
     const bool one_block = range.begin / block_rows == range.end / block_rows;
     RankBlock last{};
     if (!one_block) last = block_of(range.end);

@@ -84,10 +84,6 @@ HAYSTACK_HD inline void prefetch([[maybe_unused]] const void* address) {
   __builtin_prefetch(address);
   // GCC takes a function that only prefetches to have no effect, and drops calls to it.
   asm volatile("");
-#elif HAYSTACK_X_PREFETCH == 2
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#elif HAYSTACK_X_PREFETCH == 1
-  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
 #endif
 }
 
@@ -95,7 +91,7 @@ HAYSTACK_HD inline void prefetch([[maybe_unused]] const void* address) {
 /// keeps the queries and the superblock table in cache.
 template <class T>
 HAYSTACK_HD inline T read_once(const T* address) {
-#if defined(__CUDA_ARCH__) && !defined(HAYSTACK_X_PLAIN_LOADS)
+#ifdef __CUDA_ARCH__
   if constexpr (sizeof(T) == 8) {
     return __ldcs(address);
   } else {
