@@ -2,6 +2,7 @@
 
 #include <omp.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
@@ -125,7 +126,9 @@ HostLimits::HostLimits(std::string root) : root_(std::move(root)), cpu_quota_(un
 std::uint64_t HostLimits::available_memory() const {
   const auto kibibytes =
       number_after(words_of(std::ifstream(root_ + "/proc/meminfo")), "MemAvailable:");
-  std::uint64_t available = kibibytes ? *kibibytes * 1024 : unlimited;
+  // A bare chroot has no /proc.
+  std::uint64_t available =
+      kibibytes ? *kibibytes * 1024 : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   for (const std::string& folder : memory_groups_) {
     available = std::min(available, memory_left_in(folder));
   }

@@ -68,10 +68,11 @@ TEST_CASE("a container sees its own group as the mount") {
   CHECK(host.limits().cpu_quota() == 4);
 }
 
-TEST_CASE("without /proc nothing is limited, and a budget that is given stands") {
+TEST_CASE("without /proc the machine is the limit, and a budget that is given stands") {
   const Scratch empty;
   CHECK(HostLimits(empty.folder()).cpu_quota() == detail::unlimited);
-  CHECK(HostLimits(empty.folder()).available_memory() == detail::unlimited);
+  CHECK(HostLimits(empty.folder()).available_memory() >= detail::host_budget(0));
+  CHECK(HostLimits(empty.folder()).available_memory() < detail::unlimited);
   CHECK(detail::host_budget(123) == 123);
   CHECK(detail::host_budget(0) < detail::unlimited);
 }
