@@ -65,7 +65,7 @@ oracle::Interval hits_of(const IndexView& view, const Cursor& cursor) {
   for (std::uint64_t i = 0; i < cursor.count(); ++i) {
     found.hits.push_back(plain(view.locate(cursor, i)));
   }
-  std::sort(found.hits.begin(), found.hits.end());
+  std::ranges::sort(found.hits);
   return found;
 }
 

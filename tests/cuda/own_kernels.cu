@@ -64,7 +64,7 @@ oracle::Interval find_on_device(const DeviceIndex& index, const std::string& wor
   must(cudaGetLastError());
   oracle::Interval found{0, word.size(), count.to_host()[0], {}};
   for (const haystack::Hit& hit : hits.to_host()) found.hits.push_back(plain(hit));
-  std::sort(found.hits.begin(), found.hits.end());
+  std::ranges::sort(found.hits);
   return found;
 }
 
@@ -116,7 +116,7 @@ TEST_CASE("the caller's CUB works between the library's sorts") {
   sort(nullptr);
   const DeviceArray<std::byte> scratch(scratch_bytes, stream);
   sort(scratch.data());
-  std::sort(keys.begin(), keys.end());
+  std::ranges::sort(keys);
   CHECK(sorted.to_host() == keys);
   CHECK(DeviceIndex::build(reference_of(genome)).download().to_bytes() == bytes);
 }

@@ -80,11 +80,11 @@ Answers answers_of(const Results& results) {
   if (answers.empty()) return answers;
   REQUIRE(results.match_offsets.front() == 0);
   REQUIRE(results.match_offsets.back() == results.matches.size());
-  REQUIRE(std::is_sorted(results.match_offsets.begin(), results.match_offsets.end()));
+  REQUIRE(std::ranges::is_sorted(results.match_offsets));
   if (!results.hit_offsets.empty()) {
     REQUIRE(results.hit_offsets.size() == results.matches.size() + 1);
     REQUIRE(results.hit_offsets.back() == results.hits.size());
-    REQUIRE(std::is_sorted(results.hit_offsets.begin(), results.hit_offsets.end()));
+    REQUIRE(std::ranges::is_sorted(results.hit_offsets));
   }
   for (std::size_t query = 0; query < answers.size(); ++query) {
     for (const Match& match : results.matches_of(query)) {

@@ -26,7 +26,7 @@ bool named_rule_matches(std::string_view name, char query, char reference) {
 }
 
 Interval interval_of(std::size_t start, std::size_t end, std::vector<Hit> hits) {
-  std::sort(hits.begin(), hits.end());
+  std::ranges::sort(hits);
   return {start, end, hits.size(), std::move(hits)};
 }
 
@@ -103,8 +103,7 @@ Answer Genome::smem(std::string_view query, const Rule& rule, std::size_t min_le
   for (std::size_t start = query.size(); start-- > 0;) {
     prepend(query[start], rule, lengths);
     std::vector<std::size_t> longest(min_occurrences);
-    std::partial_sort_copy(lengths.begin(), lengths.end(), longest.begin(), longest.end(),
-                           std::greater());
+    std::ranges::partial_sort_copy(lengths, longest, std::greater());
     const std::size_t length = longest.back();
     if (length < min_length) continue;
 
@@ -116,7 +115,7 @@ Answer Genome::smem(std::string_view query, const Rule& rule, std::size_t min_le
     }
     found.push_back(interval_of(start, start + length, std::move(hits)));
   }
-  std::reverse(found.begin(), found.end());
+  std::ranges::reverse(found);
   return found;
 }
 
@@ -147,8 +146,8 @@ std::string reverse_complement(std::string_view text) {
 
 std::vector<std::uint8_t> codes_of(std::string_view text) {
   std::vector<std::uint8_t> codes(text.size());
-  std::transform(text.begin(), text.end(), codes.begin(),
-                 [](char letter) { return letter == '$' ? 0 : letters.find(letter) + 1; });
+  std::ranges::transform(text, codes.begin(),
+                         [](char letter) { return letter == '$' ? 0 : letters.find(letter) + 1; });
   return codes;
 }
 
@@ -161,7 +160,7 @@ std::vector<std::uint64_t> suffix_array(std::string_view text) {
     for (std::size_t i = 0; i < text.size(); ++i) {
       keyed[i] = {ranks[i] << 32 | (i + reach < text.size() ? ranks[i + reach] + 1 : 0), i};
     }
-    std::sort(keyed.begin(), keyed.end());
+    std::ranges::sort(keyed);
     last_rank = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {
       last_rank += i > 0 && keyed[i].first != keyed[i - 1].first ? 1 : 0;

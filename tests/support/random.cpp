@@ -1,7 +1,6 @@
 #include "support/random.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "support/oracle.hpp"
 
@@ -13,7 +12,7 @@ constexpr std::string_view mostly_bases = "ACGTACGTACGTACGTACGTACGTACGTACGTACGTN
 std::string fibonacci(std::size_t length) {
   std::string shorter = "A";
   std::string longer = "AC";
-  while (longer.size() < length) shorter = std::exchange(longer, longer + shorter);
+  while (longer.size() < length) longer.swap(shorter.insert(0, longer));
   return longer.substr(0, length);
 }
 

@@ -37,9 +37,8 @@ Question random_question(Random& random, Search search) {
 
 bool agrees(const oracle::Interval& got, const oracle::Interval& all, std::uint64_t max_hits) {
   return got.start == all.start && got.end == all.end && got.count == all.count &&
-         got.hits.size() == std::min(all.count, max_hits) &&
-         std::is_sorted(got.hits.begin(), got.hits.end()) &&
-         std::includes(all.hits.begin(), all.hits.end(), got.hits.begin(), got.hits.end());
+         got.hits.size() == std::min(all.count, max_hits) && std::ranges::is_sorted(got.hits) &&
+         std::ranges::includes(all.hits, got.hits);
 }
 
 template <class Iterator>
