@@ -87,15 +87,10 @@ class Search {
     const detail::Records& queries = batch->records;
     const std::string_view letters(queries.letters.data(), queries.letter_starts[queries.size()]);
     if (queries_ == 0) prepare(letters.size(), batch->fraction);
-    if (watch_ambiguity_ && holds_ambiguity(letters, team_)) {
-      job_.reporter.note(
-          "some queries hold N or other ambiguity codes, which match nothing; "
-          "--match degenerate or --match iupac lets them match");
-      watch_ambiguity_ = false;
-    }
     queries_ += queries.size();
     symbols_ += letters.size();
-    worker_.submit([this, batch, done = queries_] {
+    worker_.submit([this, batch, letters, done = queries_] {
+      note_ambiguity(letters);
       search(batch);
       const auto percent = static_cast<int>(100 * batch->fraction);
       job_.reporter.status("searched " + std::to_string(done) + " queries" +
@@ -111,6 +106,14 @@ class Search {
         std::visit([](const auto& options) { return detail::Request(options).effort(); }, options_);
     const double work = static_cast<double>(symbols * effort) / (fraction == 0 ? 1 : fraction);
     searcher_.prepare(static_cast<std::uint64_t>(std::min(work, 0x1p62)));
+  }
+
+  void note_ambiguity(std::string_view letters) {
+    if (!watch_ambiguity_ || !holds_ambiguity(letters, team_)) return;
+    job_.reporter.note(
+        "some queries hold N or other ambiguity codes, which match nothing; "
+        "--match degenerate or --match iupac lets them match");
+    watch_ambiguity_ = false;
   }
 
   void search(const SharedBatch& batch) {

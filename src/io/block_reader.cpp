@@ -58,7 +58,7 @@ void BlockReader::read(Block& block) {
 }
 
 std::size_t BlockReader::read_range(char* bytes, std::size_t count) {
-  constexpr std::size_t part = std::size_t{2} << 20;
+  constexpr std::size_t part = std::size_t{1} << 19;
   parallel_for(divide_up(count, part), threads_, [&](std::uint64_t i) {
     const std::size_t size = std::min(part, count - i * part);
     if (file_.read(bytes + i * part, size, position_ + i * part) != size) {

@@ -2,8 +2,6 @@
 // into branches that random bases defeat.
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -14,22 +12,24 @@ using CharacterGroup = std::uint8_t __attribute__((vector_size(16)));
 
 /// `passes` compares a group, and so gives all ones for each character that passes.
 template <class Test>
-bool all_pass(std::string_view text, Test passes) {
+inline bool all_pass(std::string_view text, Test passes) {
   constexpr std::size_t width = sizeof(CharacterGroup);
   if (text.empty()) return true;
-  CharacterGroup group{};
+  char padded[width];
   if (text.size() < width) {
-    std::memset(&group, text.front(), width);
-    std::memcpy(&group, text.data(), text.size());
-  } else {
-    std::memcpy(&group, text.data() + text.size() - width, width);
+    std::memset(padded, text.front(), width);
+    text.copy(padded, width);
+    text = {padded, width};
   }
-  auto passed = passes(group);
-  for (std::size_t at = 0; at + width < text.size(); at += width) {
+  const auto test_at = [&](std::size_t at) {
+    CharacterGroup group;
     std::memcpy(&group, text.data() + at, width);
-    passed &= passes(group);
-  }
-  const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(passed);
+    return passes(group);
+  };
+  auto passed = test_at(text.size() - width);
+  for (std::size_t at = 0; at + width < text.size(); at += width) passed &= test_at(at);
+  using Halves = std::uint64_t __attribute__((vector_size(width)));
+  const auto halves = reinterpret_cast<Halves>(passed);
   return ~(halves[0] & halves[1]) == 0;
 }
 

@@ -12,6 +12,8 @@ namespace {
 
 bool is_blank(char character) { return character == ' ' || character == '\t'; }
 
+bool is_all_common(std::string_view text) { return holds_only<'a', 'c', 'g', 't', 'n'>(text); }
+
 void skip_blanks(std::string_view& text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
 }
@@ -27,6 +29,7 @@ Format format_of(std::string_view text) {
 void Scanner::scan(std::string_view text, Records& records) {
   if (state_.format == Format::unknown) state_.format = format_of(text);
   while (!text.empty()) {
+    if (state_ == State{Format::fastq, Field::none} && scan_usual_record(text, records)) continue;
     const std::size_t end = text.find('\n');
     std::string_view line = text.substr(0, end);
     const bool has_return = line.ends_with('\r');
@@ -61,6 +64,31 @@ void Scanner::skip_with(const Scanner& later) {
   *this = later;
   line_ += lines_before;
   last_line_ += lines_before;
+}
+
+bool Scanner::scan_usual_record(std::string_view& text, Records& records) {
+  constexpr std::size_t npos = std::string_view::npos;
+  const std::size_t header_end = text.find('\n');
+  if (text.front() != '@' || header_end > limits::name_length) return false;
+  const std::size_t letters_end = text.find('\n', header_end + 1);
+  if (letters_end == npos || text.substr(letters_end, 3) != "\n+\n") return false;
+
+  const std::string_view header = text.substr(1, header_end - 1);
+  const std::string_view name = header.substr(0, header.find(' '));
+  const std::string_view letters = text.substr(header_end + 1, letters_end - header_end - 1);
+  const std::string_view qualities = text.substr(letters_end + 3, letters.size());
+  const std::size_t end = letters_end + 3 + letters.size();
+  if (end >= text.size() || text[end] != '\n' || name.empty() || letters.empty() ||
+      !is_all_visible(name) || header.find('\r', name.size()) != npos || !is_all_common(letters) ||
+      !is_all_visible(qualities)) {
+    return false;
+  }
+  records.start(line_);
+  records.names.append(name.data(), name.size());
+  records.letters.append(letters.data(), letters.size());
+  line_ += 4;
+  text.remove_prefix(end + 1);
+  return true;
 }
 
 void Scanner::scan_line(std::string_view text, Records& records) {
@@ -139,7 +167,7 @@ void Scanner::scan_name(std::string_view text, Records& records) {
 void Scanner::scan_letters(std::string_view text, Records& records) {
   const std::size_t before = records.letters.size();
   records.letters.append(text.data(), text.size());
-  if (!holds_only<'a', 'c', 'g', 't', 'n'>(text)) {
+  if (!is_all_common(text)) {
     char* kept = records.letters.data() + before;
     for (const char character : text) {
       if (is_blank(character)) continue;

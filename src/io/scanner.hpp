@@ -61,6 +61,8 @@ class Scanner {
     bool operator==(const State&) const = default;
   };
 
+  /// A short cut: takes one whole FASTQ record of four plain lines, or else changes nothing.
+  bool scan_usual_record(std::string_view& text, Records& records);
   void scan_line(std::string_view text, Records& records);
   /// Returns the number of marker characters to skip.
   std::size_t start_line(char first, Records& records);

@@ -95,8 +95,9 @@ void SequenceFile::scan(std::string_view text, Records& records) {
 // fault, is scanned again in its turn, so results and errors are those of one pass over the text.
 void SequenceFile::scan_in_pieces(std::string_view text, Records& records) {
   const Format format = scanner_.format();
+  // Several for each thread, so that one that starts late holds up no other.
   const std::size_t most =
-      std::min<std::size_t>(options_.threads, text.size() / options_.min_piece_bytes);
+      std::min(std::size_t{4} * options_.threads, text.size() / options_.min_piece_bytes);
   pieces_.resize(std::max(pieces_.size(), most + 1));
   std::size_t count = 1;
   for (std::size_t i = 1; i < most; ++i) {
