@@ -96,8 +96,10 @@ TEST_CASE_FIXTURE(Shell, "names are printed byte for byte") {
   CHECK(output("haystack locate ref.hay q") == "chr:1-2|\xC3\xA9%s\\n\t2\t6\t$(x)\"%n\t0\t+\n");
 }
 
-TEST_CASE_FIXTURE(Workload, "the lines are the oracle's answers") {
-  const oracle::Genome truth(genome, false);
+TEST_CASE("the lines are the oracle's answers") {
+  const Workload work(5'000);
+  const Strings& reads = work.reads;
+  const oracle::Genome truth(work.genome, false);
   const oracle::Rule rule("degenerate");
   std::ostringstream bed, smems;
   for (std::size_t i = 0; i < reads.size(); ++i) {
@@ -114,8 +116,8 @@ TEST_CASE_FIXTURE(Workload, "the lines are the oracle's answers") {
     }
   }
   const std::string rest = " ref.hay reads.fq --match degenerate --max-hits all -t 5";
-  CHECK((output("haystack locate -k 1" + rest) == bed.str()));
-  CHECK((output("haystack smem" + rest) == smems.str()));
+  CHECK((work.output("haystack locate -k 1" + rest) == bed.str()));
+  CHECK((work.output("haystack smem" + rest) == smems.str()));
 }
 
 TEST_CASE("threads, budgets, sampling rates and forms of input change no byte") {

@@ -66,7 +66,9 @@ Workload::Workload(std::size_t bases, std::size_t read_count) {
     reference << ">s" << i << '\n' << genome[i] << '\n';
   }
   for (std::size_t i = 0; i < read_count; ++i) {
-    const std::string read = random.query(genome, 100);
+    std::string read = random.query(genome, 100);
+    // A long run of N that matches anything would take most of the time.
+    while (contains(read, "NNNNNN")) read = random.query(genome, 100);
     reads.push_back(read);
     fasta << ">r" << i << '\n' << read << '\n';
     fastq << "@r" << i << '\n' << read << "\n+\n" << random.text(read.size(), "@+I#") << '\n';
