@@ -113,6 +113,10 @@ void fetch_heads(Executor& executor, const SortSpace& space, const Suffixes& suf
                  std::uint64_t count, std::uint64_t least_key) {
   const SortArrays arrays = space.arrays();
   executor.for_each(count, [=] HAYSTACK_HD(std::uint64_t i) {
+    // Marks mostly rise, so this is where the next few dozen will read.
+    const SortText& text = suffixes.keys.text;
+    prefetch(text.stored_word(
+        static_cast<std::int64_t>(lesser(arrays.values[i] + 2048, text.length - 1))));
     const KeyedEntry suffix = suffixes.at(arrays.values[i]);
     arrays.keys[i] = suffix.head_key - least_key;
     arrays.values[i] = suffix.entry.bits;

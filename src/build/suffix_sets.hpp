@@ -137,9 +137,11 @@ struct AnchorSuffixes {
   }
 
   HAYSTACK_HD KeyedEntry at(std::uint64_t mark) const {
-    const LongWindow window = keys.text.long_window(mark);
-    const unsigned offset = anchor_offset(window.from(0));
-    const std::uint64_t key = head_key(window.from(offset));
+    const unsigned offset = anchor_offset(keys.text.window(mark));
+    std::uint64_t bases = 0;
+    const std::uint64_t key = keys.text.read_bases(static_cast<std::int64_t>(mark + offset), bases)
+                                  ? head_key_of_bases(bases)
+                                  : head_key(keys.text.window(mark + offset));
     const bool in_run = keys.anchors.run_at(mark + offset) != nullptr;
     return {key, Entry::make(mark + offset, offset, key, in_run ? 2 : 0)};
   }

@@ -101,18 +101,23 @@ class CpuExecutor final : public SearchEngine<CpuExecutor> {
   }
 
   std::uint64_t select(const Labels& labels, std::uint64_t label, std::span<std::uint64_t> out) {
-    constexpr std::uint64_t part = 2048;
+    constexpr std::uint64_t part = 4096;
     std::atomic<std::uint64_t> total = 0;
     for_each_part(labels.chunks, part, [&](std::uint64_t begin, std::uint64_t end) {
       run_natively([=, &total] {
         std::array<std::uint64_t, part> words;
-        words.fill(~std::uint64_t{0});
-        for (unsigned p = 0; p < labels.plane_count; ++p) {
-          for (std::uint64_t i = 0; i < end - begin; ++i)
-            words[i] &= labels.agreeing(begin + i, p, label);
-        }
         std::uint64_t bits = 0;
-        for (std::uint64_t i = 0; i < end - begin; ++i) bits += popcount(words[i]);
+        // Short strips keep a stream of reads going in every plane at once.
+        for (std::uint64_t strip = 0; strip < end - begin; strip += 32) {
+          const std::uint64_t stop = std::min(strip + 32, end - begin);
+          for (std::uint64_t i = strip; i < stop; ++i)
+            words[i] = labels.agreeing(begin + i, 0, label);
+          for (unsigned p = 1; p < labels.plane_count; ++p) {
+            for (std::uint64_t i = strip; i < stop; ++i)
+              words[i] &= labels.agreeing(begin + i, p, label);
+          }
+          for (std::uint64_t i = strip; i < stop; ++i) bits += popcount(words[i]);
+        }
         const std::uint64_t first = total.fetch_add(bits, std::memory_order_relaxed);
         if (first + bits <= out.size()) expand(words.data(), 64 * begin, out.subspan(first, bits));
       });

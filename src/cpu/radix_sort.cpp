@@ -17,6 +17,7 @@
 namespace haystack::detail {
 namespace {
 
+constexpr std::uint64_t line_items = 8;
 constexpr std::uint64_t insertion_limit = 20;
 constexpr unsigned cached_digit_bits = 12;
 /// Out of cache, each bucket is a stream of writes, and the processor keeps up with only so many.
@@ -36,9 +37,9 @@ struct Items {
     if constexpr (with_values) values[i] = from.values[j];
   }
 
-  void prefetch_next_line(std::uint64_t i) const {
-    prefetch(keys + i + 8);
-    if constexpr (with_values) prefetch(values + i + 8);
+  void prefetch_item(std::uint64_t i) const {
+    prefetch(keys + i);
+    if constexpr (with_values) prefetch(values + i);
   }
 
   void copy_from(const Items& from, std::uint64_t count) const {
@@ -110,7 +111,13 @@ __attribute__((noinline)) void sort_serially(Items<with_values> from, Items<with
     std::array<std::uint32_t, 1U << cached_digit_bits> ends;
     std::array<std::uint16_t, 1U << cached_digit_bits> large;
     std::fill_n(ends.begin(), digit.values, 0);
-    for (std::uint64_t i = 0; i < count; ++i) ++ends[digit(from.keys[i])];
+    for (std::uint64_t line = 0; line < count; line += line_items) {
+      // Scattered writes to lines that are not in cache would each wait.
+      from.prefetch_item(std::min(line + 16 * line_items, count));
+      spare.prefetch_item(line);
+      for (std::uint64_t i = line; i < std::min(line + line_items, count); ++i)
+        ++ends[digit(from.keys[i])];
+    }
     std::uint32_t large_count = 0;
     for (std::uint32_t d = 0, total = 0; d < digit.values; ++d) {
       if (ends[d] > insertion_limit) [[unlikely]]
@@ -186,7 +193,7 @@ class ParallelSort {
       for (std::uint64_t i = begin; i < end; ++i) {
         const std::uint32_t at = place[local(source.keys[i])]++;
         target.set(at, source, i);
-        target.prefetch_next_line(at);
+        target.prefetch_item(at + line_items);
       }
     });
 

@@ -9,30 +9,9 @@
 
 namespace haystack::detail {
 
-#ifndef HAYSTACK_X_ROUNDS
-#define HAYSTACK_X_ROUNDS 4
-#endif
-#ifndef HAYSTACK_X_COMPARES
-#define HAYSTACK_X_COMPARES 2
-#endif
-
-#ifdef __CUDA_ARCH__
-#define HAYSTACK_ROLLED _Pragma("unroll 1")
-#else
-#define HAYSTACK_ROLLED
-#endif
-
-HAYSTACK_HD constexpr bool on_device() {
-#ifdef __CUDA_ARCH__
-  return true;
-#else
-  return false;
-#endif
-}
-
 /// How often one step repeats a phase. Repeating spreads the cost of a warp's rarer phases, but
 /// lanes that are past it wait.
-HAYSTACK_HD constexpr unsigned rounds_per_step() { return on_device() ? HAYSTACK_X_ROUNDS : 1; }
+HAYSTACK_HD constexpr unsigned rounds_per_step() { return on_device() ? 4 : 1; }
 
 class TextFinish {
  public:
@@ -60,8 +39,7 @@ class TextFinish {
     }
     if (!located_) return true;
     HAYSTACK_ROLLED
-    for (unsigned round = 0;
-         round < (on_device() ? HAYSTACK_X_COMPARES : 1) && (was_located || on_device()); ++round) {
+    for (unsigned round = 0; round < rounds_per_step() && (was_located || on_device()); ++round) {
       if (!compare<exact>(input, query, limit, length)) return false;
     }
     text_.prefetch_ahead(input.index.text, length);

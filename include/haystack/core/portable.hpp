@@ -12,7 +12,22 @@
 // For rare paths, which would otherwise be copied into every hot loop.
 #define HAYSTACK_COLD __attribute__((noinline))
 
+// Before a loop whose copies would cost a kernel registers.
+#ifdef __CUDA_ARCH__
+#define HAYSTACK_ROLLED _Pragma("unroll 1")
+#else
+#define HAYSTACK_ROLLED
+#endif
+
 namespace haystack::detail {
+
+HAYSTACK_HD constexpr bool on_device() {
+#ifdef __CUDA_ARCH__
+  return true;
+#else
+  return false;
+#endif
+}
 
 template <class T>
 HAYSTACK_HD constexpr T lesser(T a, T b) {
