@@ -16,7 +16,7 @@ SERIES = {
 }
 PLACES = {
     "device": "GPU, reads and results on the card",
-    "budget": "the same in a small memory budget",
+    "budget": "the same, in a small budget",
     "host": "GPU, from and to host memory",
     "cpu": "CPU back end, {threads} threads",
     "minibwa": "minibwa, {threads} threads",

@@ -169,7 +169,7 @@ def race(contenders: tuple[Contender, Contender], repeats: int, work: Path) -> N
         megabytes = max(runs[i].peak_bytes for runs in rounds) / 1e6
         print(
             f"| `{entry.name}` | {entry.threads} | {medians[i]:.2f} | {megabytes:,.0f} "
-            f"| {results:,} | {medians[1] / medians[i]:.1f} |",
+            f"| {results or ''} | {medians[1] / medians[i]:.1f} |",
             flush=True,
         )
 
