@@ -20,10 +20,12 @@ void bind_index(nb::module_& module);
 void bind_searcher(nb::module_& module);
 
 /// Declares an object that the stubs annotate in a given way. Whoever reads it checks its type.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define HAYSTACK_ANNOTATED(Type, annotation)                \
   class Type : public nb::object {                          \
     NB_OBJECT_DEFAULT(Type, object, annotation, any_object) \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 inline bool any_object(PyObject* /*object*/) { return true; }
 
