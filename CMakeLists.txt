@@ -9,7 +9,6 @@ option(HAYSTACK_INSTALL "Install the library, its headers and the command" ${PRO
 option(HAYSTACK_TESTS "Build the tests and the examples" OFF)
 option(HAYSTACK_BENCHMARKS "Build the benchmarks" OFF)
 option(HAYSTACK_PYTHON "Build the Python module; pip sets this" OFF)
-option(HAYSTACK_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)

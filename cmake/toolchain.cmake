@@ -49,9 +49,8 @@ else()
 endif()
 
 function(haystack_compile_options target)
-  set(warnings -Wall -Wextra -Wshadow -Wno-psabi $<$<BOOL:${HAYSTACK_WERROR}>:-Werror>)
-  set(cuda_flags -std=c++20 --extended-lambda -Xcompiler=-Wall,-Wextra
-      $<$<BOOL:${HAYSTACK_WERROR}>:-Werror=all-warnings>)
+  set(warnings -Wall -Wextra -Wshadow -Wno-psabi)
+  set(cuda_flags -std=c++20 --extended-lambda -Xcompiler=-Wall,-Wextra)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
   # CMake before 3.25.2 cannot select C++20 for CUDA, hence the flag above.

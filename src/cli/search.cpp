@@ -119,9 +119,9 @@ class Search {
   void search(const SharedBatch& batch) {
     const Timer timer(search_seconds_);
     const QueryView queries = batch->records.view();
-    const auto pass_on = [&](auto results) {
+    const auto pass_on = [&](auto&& results) {
       const Timer waiting(waiting_seconds_);
-      results_.add(batch, std::move(results));
+      results_.add(batch, std::forward<decltype(results)>(results));
     };
     if (const auto* count = std::get_if<CountOptions>(&options_)) {
       pass_on(searcher_.count(queries, *count));

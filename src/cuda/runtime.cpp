@@ -87,6 +87,7 @@ DeviceGuard::DeviceGuard(int device) {
   check(cudaSetDevice(device), "starting the device");
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only the first call can throw, and it has been made.
 DeviceGuard::~DeviceGuard() { context_calls().set(earlier_context_); }
 
 }  // namespace detail
