@@ -27,12 +27,14 @@ struct PackedBytes {
   std::uint32_t invalid;  ///< A bit per byte that is no symbol.
 };
 
-HAYSTACK_HD HAYSTACK_COLD inline PackedBytes pack_32_symbols(const char* bytes, Encoding encoding) {
+/// The rest of the word is separators.
+HAYSTACK_HD HAYSTACK_COLD inline PackedBytes pack_symbols(const char* bytes, unsigned count,
+                                                          Encoding encoding) {
   PackedBytes packed{SymbolWord::separators(), 0};
   // A run at a time, since N comes by the megabase.
-  for (unsigned i = 0, end = 0; i < 32; i = end) {
+  for (unsigned i = 0, end = 0; i < count; i = end) {
     const char byte = bytes[i];
-    while (end < 32 && bytes[end] == byte) ++end;
+    while (end < count && bytes[end] == byte) ++end;
     const auto run = static_cast<std::uint32_t>(low_bits(end) - low_bits(i));
     const Symbol code = encoding == Encoding::ascii ? encode(byte) : static_cast<Symbol>(byte);
     if (code == symbol::separator || code >= symbol_count) packed.invalid |= run;
@@ -43,40 +45,51 @@ HAYSTACK_HD HAYSTACK_COLD inline PackedBytes pack_32_symbols(const char* bytes, 
   return packed;
 }
 
-/// Packs 32 bytes, quickly if they are all bases. On a device they are aligned to 8.
+/// Adds bytes `8 * group` and on to `word`, as if they were bases. Zero if they all are.
+HAYSTACK_HD inline std::uint64_t pack_8_bases(std::uint64_t eight, unsigned group,
+                                              Encoding encoding, SymbolWord& word) {
+  const bool ascii = encoding == Encoding::ascii;
+  const std::uint64_t bases = ascii ? eight >> 1 ^ (eight >> 2 & every_byte) : eight - every_byte;
+  word.plane[0] |= bit_of_each_byte(bases, 0) << 8 * group;
+  word.plane[1] |= bit_of_each_byte(bases, 1) << 8 * group;
+  return ascii ? unlike_base_letters(eight) : bases & ~(3 * every_byte);
+}
+
+/// Quick if all are bases. On a device the bytes are aligned to 8.
 HAYSTACK_HD inline PackedBytes pack_32_bytes(const char* bytes, Encoding encoding) {
   SymbolWord word{};
   std::uint64_t unlike_bases = 0;
-  for (std::size_t i = 0; i < 4; ++i) {
+  for (unsigned group = 0; group < 4; ++group) {
     std::uint64_t eight = 0;
 #ifdef __CUDA_ARCH__
-    eight = reinterpret_cast<const std::uint64_t*>(bytes)[i];
+    eight = reinterpret_cast<const std::uint64_t*>(bytes)[group];
 #else
-    std::memcpy(&eight, bytes + 8 * i, 8);
+    std::memcpy(&eight, bytes + std::size_t{8} * group, 8);
 #endif
-    if (encoding == Encoding::ascii) {
-      unlike_bases |= unlike_base_letters(eight);
-      eight = eight >> 1 ^ (eight >> 2 & every_byte);
-    } else {
-      eight -= every_byte;
-      unlike_bases |= eight & ~(3 * every_byte);
-    }
-    word.plane[0] |= bit_of_each_byte(eight, 0) << 8 * i;
-    word.plane[1] |= bit_of_each_byte(eight, 1) << 8 * i;
+    unlike_bases |= pack_8_bases(eight, group, encoding, word);
   }
-  return unlike_bases == 0 ? PackedBytes{word, 0} : pack_32_symbols(bytes, encoding);
+  return unlike_bases == 0 ? PackedBytes{word, 0} : pack_symbols(bytes, 32, encoding);
 }
 
 /// Packs bytes into the places from `first` up to `last` of a word of separators.
-HAYSTACK_HD HAYSTACK_COLD inline PackedBytes pack_some_bytes(const char* bytes, unsigned first,
-                                                             unsigned last, Encoding encoding) {
-  alignas(8) char padded[32];
-  std::memset(padded, encoding == Encoding::ascii ? 'A' : char{symbol::A}, sizeof(padded));
-  std::memcpy(padded + first, bytes, last - first);
-  PackedBytes packed = pack_32_bytes(padded, encoding);
-  for (std::uint32_t& plane : packed.word.plane)
-    plane |= ~static_cast<std::uint32_t>(low_bits(last) - low_bits(first));
-  return packed;
+HAYSTACK_HD inline PackedBytes pack_some_bytes(const char* bytes, unsigned first, unsigned last,
+                                               Encoding encoding) {
+  const unsigned count = last - first;
+  const auto unused = static_cast<std::uint32_t>(~low_bits(count));
+  PackedBytes packed{{{unused, unused, unused, unused}}, 0};
+  std::uint64_t unlike_bases = 0;
+  for (unsigned done = 0; done < count; done += 8) {
+    std::uint64_t eight = every_byte * (encoding == Encoding::ascii ? 'A' : char{symbol::A});
+    if (done + 8 <= count) {
+      std::memcpy(&eight, bytes + done, 8);
+    } else {
+      for (unsigned i = count; i > done; --i)
+        eight = eight << 8 | static_cast<unsigned char>(bytes[i - 1]);
+    }
+    unlike_bases |= pack_8_bases(eight, done / 8, encoding, packed.word);
+  }
+  if (unlike_bases != 0) packed = pack_symbols(bytes, count, encoding);
+  return {SymbolWord::separators().shifted(packed.word, 32 - first), packed.invalid << first};
 }
 
 }  // namespace haystack::detail
