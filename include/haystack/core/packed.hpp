@@ -76,7 +76,10 @@ struct PackedInts {
   HAYSTACK_HD std::uint64_t operator[](std::uint64_t i) const {
     const unsigned shift = i * width % 64;
     const std::uint64_t first = read_once(address(i));
-    const std::uint64_t last = read_once(address(i) + (shift + width > 64 ? 1 : 0));
+    // A host would mispredict the branch that saves a device a read.
+    const bool straddles = shift + width > 64;
+    const std::uint64_t last =
+        on_device() && !straddles ? 0 : read_once(address(i) + (straddles ? 1 : 0));
     return (first >> shift | last << 1 << (63 - shift)) & low_bits(width);
   }
 };
