@@ -1,21 +1,12 @@
 find_package(doctest 2.4 REQUIRED)
 
-# doctest's runner and the library with its internals, for every test program.
-add_library(haystack_doctest STATIC support/doctest.cpp)
-haystack_compile_options(haystack_doctest)
-target_include_directories(haystack_doctest PUBLIC .)
-target_link_libraries(haystack_doctest PUBLIC doctest::doctest haystack_internal)
-target_compile_definitions(haystack_doctest PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
-
-add_library(haystack_test_main STATIC support/main.cpp)
-haystack_compile_options(haystack_test_main)
-target_link_libraries(haystack_test_main PUBLIC haystack_doctest)
-
-# The oracle, the generators, and a main that takes --backend=cuda.
+# The oracle, the generators, a main that takes --backend=cuda, and the library with its internals.
 add_library(haystack_test_support STATIC
-  support/harness.cpp support/oracle.cpp support/random.cpp support/scenario.cpp)
+  support/doctest.cpp support/harness.cpp support/oracle.cpp support/random.cpp support/scenario.cpp)
 haystack_compile_options(haystack_test_support)
-target_link_libraries(haystack_test_support PUBLIC haystack_doctest)
+target_include_directories(haystack_test_support PUBLIC .)
+target_link_libraries(haystack_test_support PUBLIC doctest::doctest haystack_internal)
+target_compile_definitions(haystack_test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
 # A test that ends with status 77 lacks a GPU or a peer, and shows as skipped.
 function(haystack_add_test name)
@@ -50,7 +41,7 @@ endif()
 file(GLOB io_sources CONFIGURE_DEPENDS io/*.cpp)
 add_executable(io_tests ${io_sources})
 haystack_compile_options(io_tests)
-target_link_libraries(io_tests PRIVATE haystack_test_main)
+target_link_libraries(io_tests PRIVATE haystack_test_support)
 haystack_add_test(io io_tests --test-suite-exclude=large)
 haystack_add_test(io_large io_tests --test-suite=large)
 

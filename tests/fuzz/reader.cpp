@@ -58,6 +58,7 @@ void check_as_reference(const std::string& path, const Reading& expected) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   omp_set_max_active_levels(0);  // The pieces of several threads, at the cost of one.
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);

@@ -3,6 +3,7 @@
 
 #include "api/access.hpp"
 #include "index/file.hpp"
+#include "support/random.hpp"
 #include "support/scratch.hpp"
 
 namespace haystack {
@@ -18,11 +19,11 @@ constexpr OpenOptions trusting{.checksum = false, .threads = 1};
 constexpr std::size_t version_at = 8, shape_at = 16, header_checksum_at = 124, header_bytes = 128;
 
 Index small_index(bool forward_only) {
-  std::mt19937 random(4);
+  Random random(4);
   Reference reference(1);
-  reference.add("a", random_text(random, 700, "ACGT"));
+  reference.add("a", random.text(700, "ACGT"));
   reference.add("empty", "");
-  reference.add("b", random_text(random, 200, "ACGTACGTNRYSWKMBDHV"));
+  reference.add("b", random.text(200, "ACGTACGTNRYSWKMBDHV"));
   return Index::build(std::move(reference), {forward_only, 5}, on_cpu());
 }
 
@@ -72,12 +73,12 @@ TEST_CASE("every truncation is refused, with or without the checksum") {
 }
 
 TEST_CASE("every changed byte is refused") {
-  std::mt19937 random(5);
+  Random random(5);
   for (const bool forward_only : {false, true}) {
     const Bytes whole = small_index(forward_only).to_bytes();
     for (std::size_t at = 0; at < whole.size(); ++at) {
       Bytes bytes = whole;
-      bytes[at] ^= static_cast<std::byte>(2 + random() % 254);
+      bytes[at] ^= static_cast<std::byte>(2 + random.below(254));
       check_refusal<IndexFormatError>([&] { open_copy(bytes); },
                                       at < version_at       ? "is not a haystack index"
                                       : at < version_at + 4 ? "is from a newer version"
@@ -87,7 +88,7 @@ TEST_CASE("every changed byte is refused") {
 }
 
 TEST_CASE("without the checksum, verify refuses every change that could alter an answer") {
-  std::mt19937 random(6);
+  Random random(6);
   for (const bool forward_only : {false, true}) {
     const Index index = small_index(forward_only);
     const Bytes whole = index.to_bytes();
@@ -95,7 +96,7 @@ TEST_CASE("without the checksum, verify refuses every change that could alter an
     std::size_t refused = 0;
     for (std::size_t at = 0; at < whole.size(); ++at) {
       Bytes bytes = whole;
-      bytes[at] ^= static_cast<std::byte>(1 << random() % 8);
+      bytes[at] ^= static_cast<std::byte>(1 << random.below(8));
       try {
         const Index changed = Index::from_bytes(bytes, trusting);
         changed.verify(on_cpu());

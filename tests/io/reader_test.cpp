@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "io/sequence_file.hpp"
+#include "support/random.hpp"
 #include "support/scratch.hpp"
 
 namespace haystack {
@@ -86,6 +87,7 @@ TEST_CASE("files read as their clean forms do") {
            "\xEF\xBB\xBF>a\nACGTN\n>b\nGG\n",
            "\n \n\t\r\n> \ta\n\nAC GT\tN \n\n >b \n G\nG\n\n\n",
            "@a\nACGTN\n+\nIIIII\n@b\nGG\n+b\n@+",
+           "@a one\nACGTN\n+\nIIIII\n@b\ttwo three\nGG\n+\nII\n",
            "\xEF\xBB\xBF\r\n@a x\r\nAC\r\nGT\r\nN\r\n+\r\n@I\r\n+I \r\n@\r\n\r\n@ b\nGG\n+\n>I\n\n",
        }) {
     check_reads_as(text, {{"a", "ACGTN"}, {"b", "GG"}});
@@ -105,20 +107,20 @@ TEST_CASE("records and files may be empty") {
 }
 
 TEST_CASE("random files read the same however they are cut") {
-  std::mt19937 random(1);
+  Random random(1);
   for (int round = 0; round < 60; ++round) {
-    const std::size_t width = 2 + random() % 90;
-    const std::string end = random() % 2 == 0 ? "\n" : "\r\n";
+    const std::size_t width = 2 + random.below(90);
+    const std::string end = random.below(2) == 0 ? "\n" : "\r\n";
     Named expected;
     std::string text;
     for (int i = 0; i < 40; ++i) {
-      const std::string letters = random_text(random, 1 + random() % 200, "ACGTACGTacgtNRy");
+      const std::string letters = random.text(1 + random.below(200), "ACGTACGTacgtNRy");
       const std::string name = round % 3 == 2 ? letters : std::to_string(i);
       expected.emplace_back(name, letters);
       text += (round % 3 == 0 ? ">" : round % 3 == 1 ? "@" : "") + name + end;
       if (round % 3 != 2) text += wrapped(letters, width, end);
       if (round % 3 != 1) continue;
-      text += '+' + end + wrapped(random_text(random, letters.size(), "@+>AI#"), width, end);
+      text += '+' + end + wrapped(random.text(letters.size(), "@+>AI#"), width, end);
     }
     check_reads_as(text, expected);
   }
@@ -147,6 +149,8 @@ TEST_CASE("faults are named with their file and line") {
   check_refused(">a\nA\n>", "3: the header has an empty name");
   check_refused(">a\rACGT\r>b\rACGT\r", "1: a carriage return");
   check_refused("ACGTACG\rACGT\r", "1: a carriage return");
+  check_refused("@a b\rc\nA\n+\nI\n", "1: a carriage return");
+  check_refused("@\nA\n+\nI\n", "1: the header has an empty name");
   check_refused("@a\nACGT\n", "2: the FASTQ record is cut short");
   check_refused("@a\nACGT\n+\n", "3: the FASTQ record is cut short");
   check_refused("@a\nACGT\n@b\nA\n+\nI\n", "3: the FASTQ record before this '@' is cut short");
@@ -209,8 +213,8 @@ TEST_CASE("names and queries may reach their limits but not pass them") {
 }
 
 TEST_CASE("QueryReader gives batches of the size asked for") {
-  std::mt19937 random(2);
-  const std::string chromosome = random_text(random, 5'000'000, "ACGT");
+  Random random(2);
+  const std::string chromosome = random.text(5'000'000, "ACGT");
   const Scratch scratch;
   QueryReader reader(scratch.write(
       "q", ">a\nAC\n>b\nGT\n>c\n>chromosome\n" + wrapped(chromosome, 60, "\n") + ">d\nA"));

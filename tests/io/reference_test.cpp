@@ -2,6 +2,7 @@
 
 #include "api/access.hpp"
 #include "io/reference_data.hpp"
+#include "support/random.hpp"
 #include "support/scratch.hpp"
 
 namespace haystack {
@@ -42,13 +43,12 @@ std::string unpacked(Reference& reference) {
 }
 
 TEST_CASE("a reference packs sequences of every length at every offset") {
-  std::mt19937 random(3);
+  Random random(3);
   Reference reference(3);
   std::string expected, fasta;
   for (int i = 0; i < 400; ++i) {
-    const std::size_t length = i % 100 == 99 ? 700'000 + i : random() % 100;
-    const std::string letters =
-        random_text(random, length, i % 3 == 0 ? "ACGTNRYSWKMBDHV" : "ACGT");
+    const std::size_t length = i % 100 == 99 ? 700'000 + i : random.below(100);
+    const std::string letters = random.text(length, i % 3 == 0 ? "ACGTNRYSWKMBDHV" : "ACGT");
     const std::string name = std::to_string(i);
     reference.add(name, letters);
     expected.append(name).append("=").append(letters).append("$");

@@ -8,7 +8,6 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <random>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -82,12 +81,6 @@ inline std::string gzipped(std::string_view text) {
   gzwrite(file, text.data(), static_cast<unsigned>(text.size()));
   REQUIRE(gzclose(file) == Z_OK);
   return contents_of(path);
-}
-
-inline std::string random_text(std::mt19937& random, std::size_t size, std::string_view letters) {
-  std::string text(size, ' ');
-  for (char& letter : text) letter = letters[random() % letters.size()];
-  return text;
 }
 
 /// Checks that `work` throws an `Error` whose message holds `expected`.
