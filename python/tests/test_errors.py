@@ -1,6 +1,7 @@
 import os
 import signal
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
@@ -81,6 +82,15 @@ def test_a_device_that_is_not_there(index: haystack.Index) -> None:
         haystack.Searcher(index, backend="cuda", devices=[999])
 
 
+@pytest.fixture
+def ctrl_c() -> Iterator[None]:
+    """A job in the background starts with the signal ignored."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 def test_ctrl_c_ends_a_build(tmp_path: Path) -> None:
     # The build is reading the pipe when the signal comes, so it has started and cannot have ended.
     pipe = tmp_path / "pipe.fa"
