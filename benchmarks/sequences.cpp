@@ -63,8 +63,8 @@ std::uint64_t Sequences::sequence_at(std::uint64_t position) const {
   return detail::segment_of(offsets_.data(), size(), position);
 }
 
-std::string Sequences::name(std::uint64_t i) const {
-  return names_.empty() ? "chr" + std::to_string(i + 1) : names_[i];
+void Sequences::number() {
+  for (std::uint64_t i = 1; i <= size(); ++i) names_.push_back("chr" + std::to_string(i));
 }
 
 Reference Sequences::reference(unsigned threads) const {

@@ -28,7 +28,9 @@ class Sequences {
   std::uint64_t start(std::uint64_t i) const { return offsets_[i]; }
   /// The sequence that holds a position of `letters`.
   std::uint64_t sequence_at(std::uint64_t position) const;
-  std::string name(std::uint64_t i) const;
+  /// Only a file's sequences, and numbered ones, have names.
+  const std::string& name(std::uint64_t i) const { return names_.at(i); }
+  void number();
 
   std::span<char> letters() { return {letters_.data, bases()}; }
   std::span<char> letters(std::uint64_t i) { return {letters_.data + start(i), (*this)[i].size()}; }
@@ -45,7 +47,7 @@ class Sequences {
 
  private:
   std::vector<std::uint64_t> offsets_;
-  std::vector<std::string> names_;  ///< Empty for generated sequences, which are numbered.
+  std::vector<std::string> names_;
   detail::Buffer<char> letters_;
 };
 

@@ -93,7 +93,10 @@ std::vector<std::string> text_kinds() {
 
 Sequences Source::load() const {
   if (!fasta.empty()) return Sequences::from_file(fasta, threads);
-  return std::ranges::find(kinds, kind, &Kind::name)->generate(size, Random(seed), threads);
+  Sequences text =
+      std::ranges::find(kinds, kind, &Kind::name)->generate(size, Random(seed), threads);
+  text.number();
+  return text;
 }
 
 std::string Source::description() const {

@@ -152,8 +152,8 @@ RecordArray array_of(std::span<const Match> matches, nb::handle owner) {
 RecordArray array_of(std::span<const Hit> hits, nb::handle owner) {
   const nb::dict type = record_type(sizeof(Hit), {{"start", "i8", offsetof(Hit, start)},
                                                   {"sequence", "i4", offsetof(Hit, sequence)},
-                                                  {"strand", "u1", offsetof(Hit, strand)},
-                                                  {"mismatches", "u1", offsetof(Hit, mismatches)}});
+                                                  {"strand", "u2", offsetof(Hit, strand)},
+                                                  {"mismatches", "u2", offsetof(Hit, mismatches)}});
   return view_as<RecordArray>(type, std::as_bytes(hits), owner);
 }
 

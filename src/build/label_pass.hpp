@@ -57,10 +57,7 @@ void label_suffixes(Executor& executor, const Suffixes& suffixes, const RangeFin
     std::uint64_t bytes[8]{};
     suffixes.label(chunk, pass, reinterpret_cast<std::uint8_t*>(bytes));
     for (unsigned p = 0; p < labels.plane_count; ++p) {
-      std::uint64_t plane = 0;
-      for (unsigned i = 0; i < 8; ++i)
-        plane |= std::uint64_t{bit_of_each_byte(bytes[i], p)} << 8 * i;
-      labels.planes[p * labels.chunks + chunk] = plane;
+      labels.planes[p * labels.chunks + chunk] = bit_of_64_bytes(bytes, p);
     }
   };
   executor.for_each(labels.chunks, label_chunk, 256);

@@ -17,8 +17,8 @@ class SuffixSorter {
                const StageReport::Callback& on_progress)
       : executor_(executor),
         text_(text),
-        modest_total_(Executor::modest_build_bytes(shape.strand_length,
-                                                   shape.name_bytes + 16 * shape.sequence_count)),
+        modest_total_(executor.modest_build_bytes(shape.strand_length,
+                                                  shape.name_bytes + 16 * shape.sequence_count)),
         on_progress_(on_progress) {
     const StageReport finding(executor, on_progress, "find anchors");
     anchors_ = find_anchors(executor, text);

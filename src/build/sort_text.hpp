@@ -59,6 +59,13 @@ struct SortText {
     return true;
   }
 
+  /// False also if anything else is near the window.
+  HAYSTACK_HD bool is_all_n(std::int64_t position) const {
+    const SymbolWord* const words = stored_word(position);
+    return (two_planes(words[0], 0) | two_planes(words[1], 0)) == 0 &&
+           two_planes(words[0], 2) == ~0U && two_planes(words[1], 2) == ~0U;
+  }
+
   HAYSTACK_HD LongWindow long_window(std::uint64_t position) const {
     const SymbolWord first = window(position);
     const SymbolWord second = window(position + 32);

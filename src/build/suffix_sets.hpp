@@ -79,6 +79,9 @@ struct AllSuffixes {
     if (std::uint64_t bases = 0; keys.text.read_bases(before, bases)) {
       return keyed(head_key_of_bases(bases << 2), bases >> 62);
     }
+    if (keys.text.is_all_n(before)) {
+      return keyed(head_key({{0, 0, ~0U, 0}}), to_nibble(symbol::N));
+    }
     const SymbolWord window = keys.text.window(before);
     return keyed(head_key(window.shifted({}, 1)), to_nibble(window.at(0)));
   }

@@ -1,4 +1,6 @@
 // The subcommands `index` and `verify`.
+#include <malloc.h>
+
 #include <algorithm>
 #include <haystack/haystack.hpp>
 #include <utility>
@@ -26,6 +28,9 @@ Reference read_reference(Job& job) {
   };
   return job.reporter.stage(stage, [&] {
     for (const std::string& path : job.arguments.references) reference.add_file(path);
+#ifdef __GLIBC__
+    malloc_trim(0);  // Or each parsing thread's freed buffers would count against the build.
+#endif
     return std::move(reference);
   });
 }

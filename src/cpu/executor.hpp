@@ -24,8 +24,10 @@ extern template class SearchEngine<CpuExecutor>;
 class CpuExecutor final : public SearchEngine<CpuExecutor> {
  public:
   /// A host is shared with other jobs, so construction takes only what makes it fast.
-  static std::uint64_t modest_build_bytes(std::uint64_t bases, std::uint64_t name_bytes) {
-    return bases * 57 / 10 + name_bytes;
+  std::uint64_t modest_build_bytes(std::uint64_t bases, std::uint64_t name_bytes) const {
+    const std::uint64_t total = bases * 57 / 10 + name_bytes;
+    const std::uint64_t stacks_and_heaps = threads_ * (std::uint64_t{5} << 18);
+    return total - std::min(total, stacks_and_heaps);
   }
 
   CpuExecutor(std::shared_ptr<Memory> memory, const Tuning& tuning, unsigned threads)

@@ -30,7 +30,11 @@ GrowingBytes::~GrowingBytes() {
 
 void GrowingBytes::grow(std::size_t bytes) {
   const bool mapped = capacity_ >= huge_page;
-  bytes = divide_up(std::max(bytes, capacity_ + (mapped ? capacity_ / 8 : capacity_)), 64) * 64;
+  bytes =
+      divide_up(
+          std::max(bytes, capacity_ + std::max(capacity_ / 8, std::min(capacity_, 16 * huge_page))),
+          64) *
+      64;
   if (bytes >= huge_page) bytes = divide_up(bytes, huge_page) * huge_page;
 
   void* block = mapped ? mremap(data_, capacity_, bytes, MREMAP_MAYMOVE) : allocate(bytes);

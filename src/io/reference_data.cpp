@@ -18,12 +18,17 @@ bool pack(std::string_view letters, SymbolWord* words, std::uint64_t at, unsigne
   words += at / 32;
   std::uint32_t invalid = 0;
   if (first != 0) {
-    const auto last = static_cast<unsigned>(std::min<std::uint64_t>(32, first + letters.size()));
-    const PackedBytes head = pack_some_bytes(letters.data(), first, last, Encoding::ascii);
+    const auto count = static_cast<unsigned>(std::min<std::uint64_t>(32, letters.size()));
+    const PackedBytes head = pack_some_bytes(letters.data(), 0, count, Encoding::ascii);
     // Separators are all ones.
-    for (unsigned p = 0; p < 4; ++p) words->plane[p] &= head.word.plane[p];
+    const SymbolWord joining = SymbolWord::separators().shifted(head.word, 32 - first);
+    for (unsigned p = 0; p < 4; ++p) words->plane[p] &= joining.plane[p];
     invalid |= head.invalid;
-    letters.remove_prefix(last - first);
+    if (count == letters.size()) {
+      if (first + count > 32) words[1] = head.word.shifted(SymbolWord::separators(), 32 - first);
+      return invalid == 0;
+    }
+    letters.remove_prefix(32 - first);
     ++words;
   }
 
@@ -188,8 +193,9 @@ void ReferenceData::abandon_sequence() {
   lines_.resize(count());
 }
 
-void ReferenceData::use_source(const std::string& name) {
-  if (sources_.empty() || sources_.back().name != name) sources_.push_back({name, count()});
+void ReferenceData::use_source(std::string_view name) {
+  if (sources_.empty() || sources_.back().name != name)
+    sources_.push_back({std::string(name), count()});
 }
 
 // Counting takes little memory, where packing would take gigabytes before it met the limit.

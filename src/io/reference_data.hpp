@@ -49,7 +49,7 @@ class ReferenceData {
   void abandon_sequence();
 
   std::optional<std::uint32_t> find_name(std::string_view name);
-  void use_source(const std::string& name);
+  void use_source(std::string_view name);
   void refuse_if_too_long(const std::filesystem::path& path, const ReadOptions& options) const;
   void check_length(std::uint64_t length, const std::string& source) const;
   void check_memory(const std::string& source) const;

@@ -1,10 +1,14 @@
-// Eight bytes at a time in one 64-bit word, which needs no vector unit.
+// Eight bytes at a time in one 64-bit word.
 #pragma once
 
 #include <cstdint>
 #include <cstring>
 #include <haystack/core/packed.hpp>
 #include <haystack/queries.hpp>
+
+#if defined(__SSE2__) && !defined(__CUDACC__)
+#include <emmintrin.h>
+#endif
 
 namespace haystack::detail {
 
@@ -13,6 +17,22 @@ inline constexpr std::uint64_t every_byte = 0x0101010101010101;
 /// Bit `bit` of each byte, the first byte's lowest.
 HAYSTACK_HD inline std::uint32_t bit_of_each_byte(std::uint64_t bytes, unsigned bit) {
   return static_cast<std::uint32_t>((bytes >> bit & every_byte) * 0x0102040810204080 >> 56);
+}
+
+/// The same for 64 bytes.
+HAYSTACK_HD inline std::uint64_t bit_of_64_bytes(const std::uint64_t* bytes, unsigned bit) {
+  std::uint64_t plane = 0;
+#if defined(__SSE2__) && !defined(__CUDACC__)
+  for (std::size_t i = 0; i < 4; ++i) {
+    const __m128i sixteen = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes) + i);
+    const std::uint64_t bits =
+        _mm_movemask_epi8(_mm_slli_epi64(sixteen, static_cast<int>(7 - bit)));
+    plane |= bits << 16 * i;
+  }
+#else
+  for (unsigned i = 0; i < 8; ++i) plane |= std::uint64_t{bit_of_each_byte(bytes[i], bit)} << 8 * i;
+#endif
+  return plane;
 }
 
 /// Zero if all eight are A, C, G or T in either case. Bits 1 and 2 tell those four apart, so the

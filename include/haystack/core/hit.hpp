@@ -6,14 +6,15 @@
 
 namespace haystack {
 
-enum class Strand : std::uint8_t { forward, reverse };
+// NOLINTNEXTLINE(performance-enum-size): it fills what would be padding in a hit.
+enum class Strand : std::uint16_t { forward, reverse };
 
-/// A place in the reference.
+/// A place in the reference. It has no padding, so equal hits have equal bytes.
 struct Hit {
   std::uint64_t start;     ///< The leftmost base in forward coordinates, on either strand; from 0.
   std::uint32_t sequence;  ///< Numbered in input order.
   Strand strand;
-  std::uint8_t mismatches;
+  std::uint16_t mismatches;
 
   HAYSTACK_HD friend bool operator==(const Hit& a, const Hit& b) {
     return a.start == b.start && a.sequence == b.sequence && a.strand == b.strand &&

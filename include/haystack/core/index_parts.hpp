@@ -33,7 +33,7 @@ struct IndexParts {
   HAYSTACK_HD Hit hit_at(std::uint64_t place, unsigned mismatches) const {
     const std::uint64_t sequence = segment_of(sequence_starts, sequence_count, place / 2);
     return {place / 2 - sequence_starts[sequence], static_cast<std::uint32_t>(sequence),
-            static_cast<Strand>(place % 2), static_cast<std::uint8_t>(mismatches)};
+            static_cast<Strand>(place % 2), static_cast<std::uint16_t>(mismatches)};
   }
 };
 
