@@ -12,7 +12,8 @@
 namespace haystack {
 
 /// Answers batches in host memory, on either back end. It keeps its index alive, and resident on
-/// the devices once it is there. Copies share that state; every call is thread-safe.
+/// the devices once it is there. It also keeps the memory of results that were dropped, for
+/// later ones. Copies share that state; every call is thread-safe.
 ///
 /// Searches throw InputError for a byte that is no symbol, ArgumentError, LimitError,
 /// OutOfMemoryError and DeviceError. The searcher remains usable after all but the last.
