@@ -288,6 +288,9 @@ std::optional<Arguments> Parser::parse(int argc, char** argv) {
     return {};
   } catch (const CLI::ParseError& error) {
     const auto chosen = app_.get_subcommands();
+    if (chosen.empty() && argc > 1 && argv[1][0] != '-') {
+      throw ArgumentError(detail::in_quotes(argv[1]) + " is no subcommand; see `haystack --help`");
+    }
     const std::string name = chosen.empty() ? "" : chosen.front()->get_name() + " ";
     throw ArgumentError(error.what() + ("; see `haystack " + name + "--help`"));
   }

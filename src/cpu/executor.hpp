@@ -26,7 +26,7 @@ class CpuExecutor final : public SearchEngine<CpuExecutor> {
   /// A host is shared with other jobs, so construction takes only what makes it fast.
   std::uint64_t modest_build_bytes(std::uint64_t bases, std::uint64_t name_bytes) const {
     const std::uint64_t total = bases * 57 / 10 + name_bytes;
-    const std::uint64_t stacks_and_heaps = threads_ * (std::uint64_t{5} << 18);
+    const std::uint64_t stacks_and_heaps = threads_ * (std::uint64_t{7} << 18);
     return total - std::min(total, stacks_and_heaps);
   }
 

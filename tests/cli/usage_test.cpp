@@ -20,6 +20,7 @@ TEST_CASE_FIXTURE(Shell, "a wrong command line is refused with its cause") {
   index(">s\nGATTACA\n");
   for (const auto& [words, cause] : std::initializer_list<std::pair<std::string, std::string>>{
            {"", "no subcommand"},
+           {"idnex ref.fa", "idnex' is no subcommand"},
            {"align", "align"},
            {"index ref.fa", "--output is required"},
            {"index ref.fa -o ''", "name is empty"},
