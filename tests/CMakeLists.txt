@@ -1,5 +1,8 @@
 find_package(doctest 2.4 REQUIRED)
 
+# More optimisation would add more to the tests' compile time than it takes off their run.
+add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
+
 # The oracle, the generators, a main that takes --backend=cuda, and the library with its internals.
 add_library(haystack_test_support STATIC
   support/doctest.cpp support/harness.cpp support/oracle.cpp support/random.cpp support/scenario.cpp)
