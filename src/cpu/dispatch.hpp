@@ -3,7 +3,7 @@
 
 namespace haystack::detail {
 
-#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(HAYSTACK_NO_DISPATCH)
+#if defined(__x86_64__) && defined(__OPTIMIZE__)
 template <class Work>
 __attribute__((target("avx2,bmi,bmi2,pclmul,popcnt"),
                flatten)) void run_with_avx2(const Work& work) {

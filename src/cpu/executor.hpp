@@ -87,6 +87,7 @@ class CpuExecutor final : public SearchEngine<CpuExecutor> {
 
   template <class Flags, class Store>
   void ballot(std::uint64_t blocks, const Flags& flags, const Store& store) {
+    // Packing in registers beats `bit_of_64_bytes` here, whose loads would wait for 64 stores.
     const auto vote = [=](std::uint64_t block) {
       BallotPlanes planes{};
       for (unsigned first = 0; first < 64; first += 8) {
